@@ -1,0 +1,1 @@
+"""Mathematics: tensor algebra, eigenproblems, graphs, metrics and the methods."""

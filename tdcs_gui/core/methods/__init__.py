@@ -1,0 +1,1 @@
+"""The subspace methods, one module per family, and their registry."""

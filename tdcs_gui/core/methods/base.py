@@ -1,0 +1,262 @@
+"""What every method shares: the scikit-learn contract, input checks and progress."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.exceptions import NotFittedError
+
+from tdcs_gui.core.classes import Classes
+from tdcs_gui.core.color import GRAY_WEIGHTS, WHY_NOT_ON_GRAY, components, is_gray
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.methods.options import Option
+from tdcs_gui.core.progress import FitContext, Memo, Progress
+from tdcs_gui.core.tensor import Array, project
+from tdcs_gui.core.wording import by
+
+
+def as_images(values: ArrayLike) -> Array:
+    """Return finite, contiguous samples: float64 as given, anything else as float32."""
+    images = np.asarray(values)
+    if images.dtype.kind not in "biuf" or not 2 <= images.ndim <= 4 or not images.size:
+        raise InputError(
+            "Images must be a numeric array of shape (N, H, W) or (N, H, W, C), "
+            f"not {images.dtype} of shape {images.shape}."
+        )
+    if images.ndim == 4 and images.shape[3] == 1:
+        images = images[..., 0]
+    images = np.ascontiguousarray(images, np.float64 if images.dtype == np.float64 else np.float32)
+    with np.errstate(all="ignore"):
+        if not np.isfinite(np.vdot(images, images)):
+            raise InputError("The images hold NaN, infinite or overflowing values.")
+    return images
+
+
+class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """A transformer from `(N, H, W[, C])` images to `(N, features)` rows.
+
+    A subclass stores its parameters in `__init__`, describes them in `options`, and implements
+    `_fit` and `_transform`.
+
+    Attributes
+    ----------
+    criterion_ : ndarray
+        J at the start and after every sweep; empty for a method that does not iterate.
+    steps_ : list of Step
+        J after every single update.
+    color_matrix_ : ndarray of shape (3, components), or None
+        The learned colour components, as columns of R, G and B weights.
+    notes_ : list of str
+        Safe handling that the data called for, such as a ridge on a singular scatter.
+    """
+
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    options: ClassVar[tuple[Option, ...]] = ()
+    needs_color: ClassVar[bool] = False
+    #: Names the columns of `color_matrix_`, as in T1, T2, T3.
+    component_letter: ClassVar[str] = "C"
+    space: str = "rgb"
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike | None = None,
+        *,
+        progress: Progress | None = None,
+        memo: Memo | None = None,
+    ) -> Self:
+        """Learn from images `X` of the people `y`.
+
+        `progress` receives every `Step`, and cancels by raising `Cancelled`. Fits on the same
+        `X` and `y` may share one `memo` dict, to reuse graphs and decompositions.
+        """
+        # A failed or cancelled fit must not leave half of the previous model usable.
+        for learned in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, learned)
+        context = FitContext(progress, memo)
+        images = context.once("images", lambda: as_images(X))
+        self.check(images.shape[1:])
+        if self.needs_color and is_gray(images):
+            raise self._gray_error()
+        classes = context.once("classes", lambda: _classes(images, y))
+        if self.supervised:
+            self._check_classes(images, classes)
+        context.report("preparing")
+        context.scope = self.space
+        self.space_matrix_ = context.once("space", lambda: self._space(images, classes, context))
+        seen = context.once("seen", lambda: self._in_space(images))
+        if _all_equal(seen, np.zeros(len(seen), int)):
+            raise InputError("All training images are identical, so there is nothing to learn.")
+        self.color_matrix_: Array | None = None
+        self._fit(seen, classes, context)
+        self.steps_ = context.steps
+        self.criterion_ = np.array([step.value for step in self.steps_ if step.sweep % 1 == 0])
+        self.notes_ = context.notes
+        self.input_shape_ = images.shape[1:]
+        return self
+
+    def transform(self, X: ArrayLike) -> Array:
+        """Return the features of images `X`, one row each."""
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet.")
+        images = as_images(X)
+        if images.shape[1:] != tuple(self.input_shape_):
+            raise InputError(
+                f"{self.title} was trained on {by(self.input_shape_)} images, "
+                f"and these are {by(images.shape[1:])}."
+            )
+        return self._transform(self._in_space(images)).reshape(len(images), -1)
+
+    def check(self, shape: Sequence[int]) -> None:
+        """Raise `InputError` if the parameters do not suit images of this `(H, W[, C])` shape."""
+        for option in self.options:
+            option.check(getattr(self, option.name))
+        if len(shape) < 3 and (self.needs_color or self.space not in ("gray", "rgb")):
+            raise self._gray_error()
+        if len(shape) == 3 and shape[2] != 3 and self.space != "rgb":
+            raise InputError(f"space={self.space} needs three channels, not {shape[2]}.")
+
+    @property
+    def supervised(self) -> bool:
+        """Whether the method learns from the labels."""
+        return True
+
+    def dims_candidates(self, shape: Sequence[int], labels: Array) -> list[Any]:
+        """The values that `dims=search` tries, for training images of this shape and labels."""
+        raise InputError(f"{self.title} has no dimensions to search.")
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "input_shape_")
+
+    def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
+        raise NotImplementedError
+
+    def _transform(self, images: Array) -> Array:
+        raise NotImplementedError
+
+    def _gray_error(self) -> InputError:
+        name = self.title if self.needs_color else f"space={self.space}"
+        return InputError(f"{name} needs colour images. {WHY_NOT_ON_GRAY} Try 2dlda or lda.")
+
+    def _check_classes(self, images: Array, classes: Classes) -> None:
+        if classes.count < 2:
+            raise InputError(f"{self.title} needs labelled images of at least two people.")
+        if _all_equal(images, classes.codes):
+            raise InputError(
+                f"{self.title} needs at least two different training images of one person. Here "
+                "each person has one image or only identical ones, so the within-class scatter "
+                "is zero."
+            )
+
+    def _space(self, images: Array, classes: Classes, context: FitContext) -> Array | None:
+        if images.ndim < 4 or self.space == "rgb":
+            return None
+        if self.space == "gray":
+            return GRAY_WEIGHTS
+        # Imported here because the learned spaces are themselves methods.
+        from tdcs_gui.core.methods.spaces import learn_first_component  # noqa: PLC0415
+
+        return learn_first_component(self.space, images, classes.codes, context)
+
+    def _in_space(self, images: Array) -> Array:
+        if self.space_matrix_ is None:
+            return images
+        return components(images, self.space_matrix_)[..., 0]
+
+
+def _classes(images: Array, y: ArrayLike | None) -> Classes:
+    labels = np.zeros(len(images)) if y is None else np.asarray(y).ravel()
+    if len(labels) != len(images):
+        raise InputError(f"There are {len(images)} images but {len(labels)} labels.")
+    if labels.dtype.kind == "f" and np.isnan(labels).any():
+        raise InputError("The labels hold NaN.")
+    return Classes.of(labels)
+
+
+def _all_equal(images: Array, groups: Array) -> bool:
+    """Whether every image equals the first of its group. Real data answers at once."""
+    first: dict[int, Array] = {}
+    return all(
+        np.array_equal(image, first.setdefault(group, image))
+        for image, group in zip(images, groups.tolist(), strict=True)
+    )
+
+
+class TensorMethod(SubspaceMethod):
+    """A method with one basis per mode.
+
+    Attributes
+    ----------
+    projections_ : list of ndarray
+        U₁ `(H, L1)`, U₂ `(W, L2)` and, where colour is projected, U₃ `(3, L3)`, with columns
+        of unit length.
+    """
+
+    #: Whether a third basis is learned on colour images; otherwise channels are kept as they are.
+    projects_color: ClassVar[bool] = True
+    dims: Sequence[int]
+
+    def check(self, shape: Sequence[int]) -> None:
+        super().check(shape)
+        if len(shape) < 2:
+            raise InputError(f"{self.title} needs (N, H, W[, C]) images, not flat rows.")
+        modes = shape if self.projects_color and self.space == "rgb" else shape[:2]
+        if len(self.dims) > len(modes):
+            raise InputError(
+                f"{self.title} has only rows and columns to project here, so dims takes two "
+                f"sizes, not {by(self.dims)}."
+            )
+        if any(size > side for size, side in zip(self.dims, modes, strict=False)):
+            raise InputError(
+                f"{self.title}: dims {by(self.dims)} is larger than the {by(modes)} images."
+            )
+
+    def dims_candidates(self, shape: Sequence[int], labels: Array) -> list[Any]:
+        return [(side, side, *self.dims[2:]) for side in range(1, min(shape[:2]) + 1)]
+
+    def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
+        kept_channels = images.shape[1 + len(self.dims) :] if self.projects_color else ()
+        self.projections_ = self._solve(images, (*self.dims, *kept_channels), classes, context)
+        if len(self.projections_) == 3:
+            self.color_matrix_ = self.projections_[2]
+
+    def _solve(
+        self, images: Array, dims: Sequence[int], classes: Classes, context: FitContext
+    ) -> list[Array]:
+        raise NotImplementedError
+
+    def _transform(self, images: Array) -> Array:
+        return project(images, self.projections_)
+
+
+class VectorMethod(SubspaceMethod):
+    """A method that projects flattened images. Fewer `dims` give a prefix of its features.
+
+    Attributes
+    ----------
+    mean_ : ndarray of shape (pixels,)
+    components_ : ndarray of shape (features, pixels)
+    """
+
+    _SEARCH_POINTS = 40
+    dims: int | str
+    mean_: Array
+    components_: Array
+
+    def dims_candidates(self, shape: Sequence[int], labels: Array) -> list[Any]:
+        most = len(np.unique(labels) if self.supervised else labels) - 1
+        spaced = np.linspace(1, max(most, 1), self._SEARCH_POINTS + 1)
+        return sorted({round(size) for size in spaced})
+
+    def _feature_count(self, available: int, context: FitContext) -> int:
+        if isinstance(self.dims, str):
+            return available
+        if self.dims > available:
+            context.note(f"dims={self.dims} was cut to the {available} that the data can give.")
+        return min(self.dims, available)
+
+    def _transform(self, images: Array) -> Array:
+        return np.asarray((images.reshape(len(images), -1) - self.mean_) @ self.components_.T)

@@ -1,0 +1,127 @@
+"""LDA on flattened images: after PCA, or with a ridge."""
+
+import numpy as np
+
+from tdcs_gui.core.classes import Classes
+from tdcs_gui.core.eigen import (
+    PrincipalComponents,
+    fix_signs,
+    pencil_spectrum,
+    significant_spectrum,
+)
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.memory import require_memory
+from tdcs_gui.core.methods.base import VectorMethod
+from tdcs_gui.core.methods.options import PCA_SIZE, SPACE, VECTOR_DIMS, Option
+from tdcs_gui.core.progress import FitContext
+from tdcs_gui.core.tensor import Array
+
+
+def principal_components(images: Array, context: FitContext) -> PrincipalComponents:
+    """PCA of the flattened training images, shared between fits."""
+    pca = context.once("pca", lambda: PrincipalComponents(images.reshape(len(images), -1)))
+    context.report("PCA done")
+    return pca
+
+
+def pca_size(setting: int | str, rank: int, classes: Classes, context: FitContext) -> int:
+    """How many principal components to keep, for data of this rank.
+
+    Sw has N − C degrees of freedom, and its small eigenvalues are badly underestimated as the
+    size nears that. `auto` keeps two degrees of freedom per dimension.
+    """
+    freedom = classes.within_rank
+    limit = min(rank, freedom)
+    if setting == "auto":
+        return max(1, min(rank, freedom // 2))
+    if isinstance(setting, str):
+        return limit
+    if setting > limit:
+        raise InputError(
+            f"pca={setting} is more than these training images allow: past {limit} components "
+            "the within-class scatter is singular. Use pca=auto."
+        )
+    return setting
+
+
+def discriminant_vectors(between: Array, within: Array, context: FitContext) -> Array:
+    """At most C − 1 vectors with `PᵀSwP = I`, from the scatters' deviation rows."""
+    spectrum = pencil_spectrum(between.T @ between, within.T @ within)
+    if spectrum.singular:
+        context.note("The within-class scatter is singular; a tiny ridge was added.")
+    return spectrum.vectors[:, : len(between) - 1]
+
+
+class LDA(VectorMethod):
+    """Fisherfaces: PCA, then LDA with vectors scaled to unit within-class variance."""
+
+    title = "LDA"
+    summary = "Fisherfaces: PCA, then the directions that separate people, on gray images."
+    options = (PCA_SIZE, VECTOR_DIMS, SPACE)
+
+    def __init__(
+        self, pca: int | str = "auto", dims: int | str = "auto", space: str = "gray"
+    ) -> None:
+        self.pca = pca
+        self.dims = dims
+        self.space = space
+
+    def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
+        pca = principal_components(images, context)
+        self.pca_size_ = size = pca_size(self.pca, pca.rank, classes, context)
+        vectors = discriminant_vectors(*classes.deviations(pca.scores(size)), context)
+        count = self._feature_count(vectors.shape[1], context)
+        self.mean_ = pca.mean
+        self.components_ = fix_signs(pca.axes(size, vectors[:, :count])).T
+
+
+class RidgeLDA(VectorMethod):
+    """LDA with `ridge` times the mean eigenvalue of Sw added to its diagonal, and no PCA."""
+
+    title = "Ridge LDA"
+    summary = "LDA on all pixels, with a ridge on the within-class scatter in place of PCA."
+    options = (
+        Option(
+            "ridge",
+            "Ridge",
+            "float",
+            "Added to the within-class scatter, in units of its mean eigenvalue.",
+            minimum=1e-8,
+        ),
+        VECTOR_DIMS,
+        SPACE,
+    )
+
+    def __init__(self, ridge: float = 0.1, dims: int | str = "auto", space: str = "rgb") -> None:
+        self.ridge = ridge
+        self.dims = dims
+        self.space = space
+
+    def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
+        rows = images.reshape(len(images), -1)
+        require_memory(
+            8 * (3 * rows.size + 3 * min(rows.shape) ** 2),
+            f"Ridge LDA on {len(rows):,} images with {rows.shape[1]:,} values each",
+            "Use a smaller working size, or a tensor method.",
+        )
+        between, within = context.once(
+            "deviations", lambda: classes.deviations(rows.astype(np.float64))
+        )
+        dual = rows.shape[1] > len(rows)
+        gram = context.once("within gram", lambda: within @ within.T if dual else within.T @ within)
+        context.report("scatter done")
+        ridge = self.ridge * np.trace(gram) / rows.shape[1]
+        regularised = gram + ridge * np.eye(len(gram))
+        # Every discriminant vector lies in the span of (Sw + ridge)⁻¹ Bᵀ.
+        if dual:
+            span = between.T - within.T @ np.linalg.solve(regularised, within @ between.T)
+            span /= ridge
+        else:
+            span = np.linalg.solve(regularised, between.T)
+        spectrum = significant_spectrum(between @ span)
+        if not len(spectrum.values):
+            raise InputError("Every person has the same mean image, so nothing separates them.")
+        count = self._feature_count(min(len(spectrum.values), classes.count - 1), context)
+        self.mean_ = rows.mean(axis=0, dtype=np.float64)
+        vectors = span @ (spectrum.vectors / np.sqrt(spectrum.values))[:, :count]
+        self.components_ = fix_signs(vectors).T

@@ -1,0 +1,153 @@
+"""IsoProjection and TIsoProjection: linear maps that keep geodesic distances."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tdcs_gui.core.alternating import ModeProblem, alternate
+from tdcs_gui.core.classes import Classes
+from tdcs_gui.core.eigen import pencil_spectrum, unit_columns
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.graphs import inner_products, knn_geodesics, supervised_geodesics
+from tdcs_gui.core.methods.base import SubspaceMethod, TensorMethod, VectorMethod
+from tdcs_gui.core.methods.discriminant import pca_size, principal_components
+from tdcs_gui.core.methods.options import (
+    MAX_ITER,
+    PCA_SIZE,
+    SHAPE_DIMS,
+    SPACE,
+    TOLERANCE,
+    VECTOR_DIMS,
+    Option,
+)
+from tdcs_gui.core.progress import FitContext
+from tdcs_gui.core.tensor import Array, centred_stack, mode_product, mode_scatter
+
+_GRAPH = Option(
+    "graph",
+    "Graph",
+    "choice",
+    "supervised keeps distances within a person and sets all others to one large constant. "
+    "knn follows shortest paths through nearest neighbours, and ignores the labels.",
+    words=("supervised", "knn"),
+)
+_NEIGHBORS = Option("k", "Neighbours k", "int", "Nearest neighbours per image in the knn graph.")
+
+
+class _Isometric(SubspaceMethod):
+    """Builds τ, and keeps the graph's pairs of training images in `edges_`."""
+
+    graph: str
+    k: int
+
+    @property
+    def supervised(self) -> bool:
+        return self.graph == "supervised"
+
+    @property
+    def _graph_key(self) -> tuple[str, int]:
+        return self.graph, 0 if self.supervised else self.k
+
+    def _tau(self, images: Array, classes: Classes, context: FitContext) -> Array:
+        rows = images.reshape(len(images), -1)
+        if not self.supervised and self.k >= len(rows):
+            raise InputError(f"k={self.k} needs more than the {len(rows)} training images.")
+
+        def build() -> tuple[Array, Array, int]:
+            if self.supervised:
+                geodesics = supervised_geodesics(rows, classes)
+            else:
+                geodesics = knn_geodesics(rows, self.k, context)
+            return inner_products(geodesics.squared), geodesics.edges, geodesics.pieces
+
+        tau, self.edges_, pieces = context.once(("tau", self._graph_key), build)
+        if pieces > 1:
+            context.note(
+                f"The {self.k}-nearest-neighbour graph was disconnected; its pieces were bridged "
+                "by their shortest connecting edges."
+            )
+        context.report("graph done")
+        return tau
+
+
+class IsoProjection(_Isometric, VectorMethod):
+    """Isometric Projection (Cai, He and Han): PCA, then `X τ Xᵀ a = λ X Xᵀ a`."""
+
+    title = "IsoProjection"
+    summary = "A linear map of flattened images that keeps distances along a graph."
+    options = (VECTOR_DIMS, _GRAPH, _NEIGHBORS, PCA_SIZE, SPACE)
+
+    def __init__(
+        self,
+        dims: int | str = "auto",
+        graph: str = "supervised",
+        k: int = 5,
+        pca: int | str = "auto",
+        space: str = "rgb",
+    ) -> None:
+        self.dims = dims
+        self.graph = graph
+        self.k = k
+        self.pca = pca
+        self.space = space
+
+    def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
+        tau = self._tau(images, classes, context)
+        pca = principal_components(images, context)
+        people = classes if self.supervised else Classes.of(np.zeros(len(images)))
+        self.pca_size_ = size = pca_size(self.pca, pca.rank, people, context)
+        scores = pca.scores(size)
+        vectors = pencil_spectrum(scores.T @ tau @ scores, scores.T @ scores).vectors
+        by_people = self.supervised and isinstance(self.dims, str)
+        count = self._feature_count(min(size, classes.count - 1) if by_people else size, context)
+        self.mean_ = pca.mean
+        self.components_ = unit_columns(pca.axes(size, vectors[:, :count])).T
+
+
+def _isometric_scatters(stacks: Sequence[Array], mode: int) -> tuple[Array, Array]:
+    weighted, plain = stacks
+    above = mode_scatter(weighted, plain, mode)
+    return (above + above.T) / 2, mode_scatter(plain, plain, mode)
+
+
+class TIsoProjection(_Isometric, TensorMethod):
+    """Tensor Isometric Projection (Sun, Lin and Zhang), on gray or colour images.
+
+    Solves `Σᵢⱼ τᵢⱼ Xᵢ Q Qᵀ Xⱼᵀ p = λ Σᵢ Xᵢ Q Qᵀ Xᵢᵀ p` and its mirror, Q first, then the colour
+    mode where there is one. `projections_` is `[P, Q]` or `[P, Q, U₃]`.
+    """
+
+    title = "TIsoProjection"
+    summary = "Row and column bases, and colour where present, that keep distances along a graph."
+    options = (SHAPE_DIMS, _GRAPH, _NEIGHBORS, MAX_ITER, TOLERANCE, SPACE)
+
+    def __init__(  # noqa: PLR0917
+        self,
+        dims: Sequence[int] = (12, 12),
+        graph: str = "supervised",
+        k: int = 5,
+        max_iter: int = 1,
+        tol: float = 0.01,
+        space: str = "rgb",
+    ) -> None:
+        self.dims = dims
+        self.graph = graph
+        self.k = k
+        self.max_iter = max_iter
+        self.tol = tol
+        self.space = space
+
+    def _solve(
+        self, images: Array, dims: Sequence[int], classes: Classes, context: FitContext
+    ) -> list[Array]:
+        tau = self._tau(images, classes, context)
+        name = ("isometric", self._graph_key)
+
+        def build() -> ModeProblem:
+            stack = centred_stack(images, images.mean(axis=0))
+            weighted = mode_product(stack, tau, stack.ndim - 1)
+            return ModeProblem(name, (weighted, stack), _isometric_scatters)
+
+        problem = context.once(("stacks", name), build)
+        order = (1, 0, 2)[: len(dims)]
+        return alternate(problem, dims, context, tol=self.tol, max_iter=self.max_iter, order=order)

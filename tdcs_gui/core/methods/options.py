@@ -1,0 +1,117 @@
+"""Declared parameters of a method: the source of its form, its command line and its checks."""
+
+import math
+import re
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, Literal
+
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.wording import by
+
+
+def parse_shape(text: str) -> tuple[int, ...]:
+    """Read "10x10x3". Raises `ValueError` for anything else."""
+    return tuple(int(part) for part in re.split("[xX×]", text))
+
+
+def format_value(value: object) -> str:
+    """Write an option's value as `Option.parse` reads it."""
+    return by(value, "x") if isinstance(value, tuple | list) else str(value)
+
+
+@dataclass(frozen=True)
+class Option:
+    """One constructor parameter. Its default is the constructor's."""
+
+    name: str
+    label: str
+    kind: Literal["int", "float", "shape", "choice"]
+    help: str
+    #: The values of a choice; for other kinds, words accepted in place of a number.
+    words: tuple[str, ...] = ()
+    minimum: float = 1
+
+    def parse(self, text: str) -> Any:
+        """Turn the user's text into a checked value."""
+        text = text.strip()
+        for word in self.words:
+            if text.lower() == word.lower():
+                return word
+        readers: dict[str, Any] = {"int": int, "float": float, "shape": parse_shape, "choice": str}
+        try:
+            value = readers[self.kind](text)
+        except ValueError:
+            value = text
+        if self.kind == "shape" and isinstance(value, tuple) and len(value) == 1:
+            value *= 2
+        self.check(value)
+        return value
+
+    def check(self, value: Any) -> None:
+        if not self._accepts(value):
+            raise InputError(f"{self.name} must be {self.expects}, not “{format_value(value)}”.")
+
+    @property
+    def expects(self) -> str:
+        kinds = {
+            "int": [f"a whole number of at least {self.minimum:g}"],
+            "float": [f"a number of at least {self.minimum:g}"],
+            "shape": ["two or three positive sizes, such as 10x10"],
+            "choice": [],
+        }
+        return " or ".join([*kinds[self.kind], *self.words])
+
+    def _accepts(self, value: Any) -> bool:
+        if isinstance(value, str) or self.kind == "choice":
+            return value in self.words
+        if self.kind == "shape":
+            return (
+                isinstance(value, tuple | list)
+                and len(value) in (2, 3)
+                and all(isinstance(size, Integral) and int(size) >= 1 for size in value)
+            )
+        if not isinstance(value, Integral if self.kind == "int" else Real):
+            return False
+        return bool(self.minimum <= value < math.inf)  # type: ignore[operator]
+
+
+SPACE = Option(
+    "space",
+    "Colour space",
+    "choice",
+    "What the method sees of colour images: gray, all of R, G and B, or only the first "
+    "component learned by TDCS (t1) or CID (d1).",
+    words=("gray", "rgb", "t1", "d1"),
+)
+SHAPE_DIMS = Option(
+    "dims",
+    "Dimensions",
+    "shape",
+    "Size of the projected image: rows × columns, then colour components where the method "
+    "learns them.",
+)
+VECTOR_DIMS = Option(
+    "dims",
+    "Dimensions",
+    "int",
+    "Number of features. auto is one fewer than the number of people for a discriminant "
+    "method, and every component for PCA.",
+    words=("auto",),
+)
+PCA_SIZE = Option(
+    "pca",
+    "PCA size",
+    "int",
+    "Principal components kept first. N-C (images minus people) is the textbook size, and "
+    "often collapses. auto is half of that, where the within-class scatter is well estimated.",
+    words=("auto", "N-C"),
+)
+TOLERANCE = Option(
+    "tol",
+    "Tolerance ε",
+    "float",
+    "Training stops when a sweep changes the criterion J by less than this.",
+    minimum=0,
+)
+MAX_ITER = Option("max_iter", "Most sweeps", "int", "Training stops after this many sweeps.")

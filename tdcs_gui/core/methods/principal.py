@@ -1,0 +1,123 @@
+"""Unsupervised baselines: raw pixels, PCA, two-sided 2DPCA and MPCA."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from tdcs_gui.core.alternating import ModeProblem, alternate, solve_mode
+from tdcs_gui.core.classes import Classes
+from tdcs_gui.core.eigen import fix_signs
+from tdcs_gui.core.methods.base import SubspaceMethod, TensorMethod, VectorMethod
+from tdcs_gui.core.methods.discriminant import principal_components
+from tdcs_gui.core.methods.options import MAX_ITER, SHAPE_DIMS, SPACE, TOLERANCE, VECTOR_DIMS
+from tdcs_gui.core.progress import FitContext
+from tdcs_gui.core.tensor import Array, centred_stack, mode_scatter
+
+
+class RawPixels(SubspaceMethod):
+    """The pixels themselves: the floor that every learned method should beat."""
+
+    title = "Raw pixels"
+    summary = "No learning: images are compared pixel by pixel."
+    options = (SPACE,)
+    supervised = False
+
+    def __init__(self, space: str = "rgb") -> None:
+        self.space = space
+
+    def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
+        """There is nothing to learn."""
+
+    def _transform(self, images: Array) -> Array:
+        return images.copy()
+
+
+class PCA(VectorMethod):
+    """Eigenfaces."""
+
+    title = "PCA"
+    summary = "Eigenfaces: the directions in which the images vary most."
+    options = (VECTOR_DIMS, SPACE)
+    supervised = False
+
+    def __init__(self, dims: int | str = "auto", space: str = "rgb") -> None:
+        self.dims = dims
+        self.space = space
+
+    def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
+        pca = principal_components(images, context)
+        self.mean_ = pca.mean
+        self.components_ = fix_signs(pca.axes(self._feature_count(pca.rank, context))).T
+
+
+def _variance_problem(images: Array) -> ModeProblem:
+    """Scaled so that the criterion is the share of the variance that the projection keeps."""
+    stack = centred_stack(images, images.mean(axis=0))
+    total = float(np.square(stack).sum(dtype=np.float64))
+    return ModeProblem(
+        "variance",
+        [stack],
+        lambda stacks, mode: (mode_scatter(stacks[0], stacks[0], mode) / total, None),
+    )
+
+
+def _mode_wise_pca(
+    images: Array, dims: Sequence[int], context: FitContext
+) -> tuple[ModeProblem, list[Array]]:
+    """Each mode's leading eigenvectors, with the other modes unprojected."""
+    problem = context.once("variance stack", lambda: _variance_problem(images))
+    solutions = (
+        context.once(("mode pca", mode), partial(solve_mode, problem, problem.stacks, mode))
+        for mode in range(len(dims))
+    )
+    return problem, [s.vectors[:, :size] for s, size in zip(solutions, dims, strict=True)]
+
+
+class PCA2D(TensorMethod):
+    """Two-sided 2DPCA: the leading eigenvectors of the row and of the column scatter."""
+
+    title = "2DPCA"
+    summary = "Row and column bases along which gray images vary most."
+    options = (SHAPE_DIMS, SPACE)
+    supervised = False
+    projects_color = False
+
+    def __init__(self, dims: Sequence[int] = (10, 10), space: str = "gray") -> None:
+        self.dims = dims
+        self.space = space
+
+    def _solve(
+        self, images: Array, dims: Sequence[int], classes: Classes, context: FitContext
+    ) -> list[Array]:
+        return _mode_wise_pca(images, dims, context)[1]
+
+
+class MPCA(TensorMethod):
+    """Multilinear PCA (Lu, Plataniotis and Venetsanopoulos). J is the share of variance kept."""
+
+    title = "MPCA"
+    summary = "Row, column and colour bases that together keep the most variance."
+    options = (SHAPE_DIMS, TOLERANCE, MAX_ITER, SPACE)
+    supervised = False
+
+    def __init__(
+        self,
+        dims: Sequence[int] = (10, 10),
+        tol: float = 1e-5,
+        max_iter: int = 20,
+        space: str = "rgb",
+    ) -> None:
+        self.dims = dims
+        self.tol = tol
+        self.max_iter = max_iter
+        self.space = space
+
+    def _solve(
+        self, images: Array, dims: Sequence[int], classes: Classes, context: FitContext
+    ) -> list[Array]:
+        problem, start = _mode_wise_pca(images, dims, context)
+        order = range(len(dims))
+        return alternate(
+            problem, dims, context, tol=self.tol, max_iter=self.max_iter, order=order, start=start
+        )
