@@ -1,0 +1,1 @@
+"""Face data: sources, layouts, decoding, crops, splits and the demo set."""

@@ -1,0 +1,160 @@
+"""A collection decoded into one tensor that is ready to train on."""
+
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import PIL
+
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.memory import require_memory
+from tdcs_gui.core.progress import Watch, unwatched
+from tdcs_gui.core.tensor import Array
+from tdcs_gui.core.wording import by, counted, some_of
+from tdcs_gui.data.batch import PictureJob, map_pictures
+from tdcs_gui.data.collection import Collection, Sample
+from tdcs_gui.data.crops import CropSet, Size
+from tdcs_gui.data.decoding import Picture
+from tdcs_gui.data.duplicates import identical_groups
+from tdcs_gui.data.sources import Skipped
+
+MAX_SIDE = 512
+#: Raise this whenever a change to decoding or resampling alters pixels, to retire cached crops.
+_PIXELS_VERSION = 1
+#: The source's width and height, and the bytes per value of the pixels that follow.
+_RECORD = struct.Struct("<III")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Images with their people, in natural order.
+
+    Attributes
+    ----------
+    images : float32 ndarray of shape (N, H, W, 3), or (N, H, W) if all are gray
+        Values run from 0 to 1, unless preprocessed.
+    labels : str ndarray of shape (N,)
+    skipped : tuple of Skipped
+        Files that gave no image, each with its `path` and `reason`.
+    """
+
+    images: Array
+    labels: Array
+    samples: tuple[Sample, ...]
+    skipped: tuple[Skipped, ...]
+    #: Width and height of each source picture.
+    source_sizes: Array
+    #: A hash of each source picture.
+    digests: tuple[bytes, ...]
+
+    @property
+    def is_color(self) -> bool:
+        return self.images.ndim == 4
+
+    @property
+    def paths(self) -> list[str]:
+        return [sample.path for sample in self.samples]
+
+    @cached_property
+    def people(self) -> list[str]:
+        return list(dict.fromkeys(sample.person for sample in self.samples))
+
+    @cached_property
+    def codes(self) -> Array:
+        """Each image's index into `people`."""
+        code_of = {person: code for code, person in enumerate(self.people)}
+        return np.array([code_of[sample.person] for sample in self.samples])
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        """Each sample key's index into `images`."""
+        return {sample.key: row for row, sample in enumerate(self.samples)}
+
+    @cached_property
+    def picture_groups(self) -> Array:
+        """Equal numbers mark images that are the same picture."""
+        return identical_groups(self.images, list(zip(self.digests, self.labels, strict=True)))
+
+    def subset(self, rows: Sequence[int], skipped: Sequence[Skipped]) -> "Dataset":
+        return replace(
+            self,
+            images=self.images[rows],
+            labels=self.labels[rows],
+            samples=tuple(self.samples[row] for row in rows),
+            skipped=tuple(skipped),
+            source_sizes=self.source_sizes[rows],
+            digests=tuple(self.digests[row] for row in rows),
+        )
+
+
+def check_size(size: Sequence[int]) -> Size:
+    if len(size) != 2 or not all(isinstance(n, int | np.integer) and 2 <= n <= MAX_SIDE for n in size):
+        raise InputError(
+            f"The working size must be rows × columns, each from 2 to {MAX_SIDE}, not {by(size)}."
+        )
+    return int(size[0]), int(size[1])
+
+
+def decode_collection(
+    collection: Collection,
+    crop_set: CropSet,
+    size: Size,
+    watch: Watch = unwatched,
+    *,
+    use_cache: bool = True,
+) -> Dataset:
+    """Crop and resize every sample that is not excluded. Unusable ones are listed as skipped."""
+    size = check_size(size)
+    wanted = [sample for sample in collection.samples if not sample.excluded]
+    require_memory(
+        2 * 12 * len(wanted) * size[0] * size[1],
+        f"Holding {counted(len(wanted), 'image')} at {by(size)}",
+        "Use a smaller working size.",
+    )
+
+    def render(sample: Sample, picture: Picture) -> bytes:
+        pixels = picture.render(crop_set.region(sample.key, *picture.size, size), size)
+        return _RECORD.pack(*picture.size, pixels.itemsize) + pixels.tobytes()
+
+    prefix = f"pixels {_PIXELS_VERSION} {PIL.__version__} {size} "
+    job = PictureJob("Reading images", lambda sample: prefix + crop_set.recipe(sample.key), render)
+    outcomes = list(map_pictures(collection.source, wanted, job, watch, use_cache=use_cache))
+    pairs = list(zip(wanted, outcomes, strict=True))
+    faults = [Skipped(sample.key, outcome.fault) for sample, outcome in pairs if outcome.fault]
+    usable = [(sample, outcome) for sample, outcome in pairs if not outcome.fault]
+    if not usable:
+        causes = some_of((f"{fault.path}: {fault.reason}" for fault in faults), 3)
+        raise NoUsableImages(f"No image in {collection.source.name} is usable ({causes or 'all are excluded'}).", faults)
+    images, source_sizes = _unpack([outcome.value for _, outcome in usable], size)
+    return Dataset(
+        images,
+        np.array([sample.person for sample, _ in usable]),
+        tuple(sample for sample, _ in usable),
+        (*collection.skipped, *faults),
+        source_sizes,
+        tuple(outcome.digest for _, outcome in usable),
+    )
+
+
+class NoUsableImages(InputError):  # noqa: N818
+    """Every image was skipped, for the reasons in `skipped`."""
+
+    def __init__(self, message: str, skipped: Sequence[Skipped]) -> None:
+        super().__init__(message)
+        self.skipped = skipped
+
+
+def _unpack(records: Sequence[bytes], size: Size) -> tuple[Array, Array]:
+    headers = np.array([_RECORD.unpack_from(record) for record in records])
+    pictures = [
+        np.frombuffer(record, np.uint8 if depth == 1 else np.float32, offset=_RECORD.size).reshape(*size, -1)
+        for record, depth in zip(records, headers[:, 2], strict=True)
+    ]
+    color = any((pixels != pixels[..., :1]).any() for pixels in pictures)
+    images = np.empty((len(pictures), *size, 3 if color else 1), np.float32)
+    for image, pixels in zip(images, pictures, strict=True):
+        white = np.float32(255 if pixels.itemsize == 1 else 1)
+        np.divide(pixels if color else pixels[..., :1], white, out=image)
+    return images if color else images.reshape(-1, *size), headers[:, :2]
