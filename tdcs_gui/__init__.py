@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from tdcs_gui.core.methods.principal import MPCA, PCA, PCA2D, RawPixels
     from tdcs_gui.core.methods.tensor_discriminant import LDA2D, TDCS
     from tdcs_gui.experiment.loading import load_dataset
+    from tdcs_gui.experiment.presets.catalogue import reproduce
+    from tdcs_gui.experiment.reports.export import save_report
     from tdcs_gui.experiment.runner import run_experiment
     from tdcs_gui.experiment.spec import Experiment
     from tdcs_gui.experiment.sweep import run_sweep
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
 __all__ = [
     "CID", "LDA", "LDA2D", "MPCA", "PCA", "PCA2D", "TDCS", "Cancelled", "Experiment",
     "InputError", "IsoProjection", "RawPixels", "RidgeLDA", "TIsoProjection", "load_dataset",
-    "run_experiment", "run_sweep",
+    "reproduce", "run_experiment", "run_sweep", "save_report",
 ]  # fmt: skip
 
 _HOMES = {
@@ -32,6 +34,8 @@ _HOMES = {
     "Experiment": "experiment.spec",
     "load_dataset": "experiment.loading",
     "run_experiment": "experiment.runner",
+    "reproduce": "experiment.presets.catalogue",
+    "save_report": "experiment.reports.export",
     "run_sweep": "experiment.sweep",
 }
 

@@ -1,5 +1,7 @@
 """Colour components of images, and statistics that describe them."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from tdcs_gui.core.classes import Classes
@@ -7,6 +9,8 @@ from tdcs_gui.core.tensor import Array, mode_product
 
 #: ITU-R BT.601 luma, as MATLAB's rgb2gray and Pillow use it.
 GRAY_WEIGHTS = np.array([[0.299], [0.587], [0.114]])
+
+_BLOCK = 64
 
 WHY_NOT_ON_GRAY = (
     "These images are gray: they have one channel, so there are no R, G and B to combine "
@@ -27,15 +31,25 @@ def is_gray(images: Array) -> bool:
     return all(bool((part == part[..., :1]).all()) for part in (images[:1], images))
 
 
+@dataclass(frozen=True)
 class ColorScatter:
     """Between-class, within-class and pixel scatter over the channels of `(N, H, W, C)` images."""
 
-    def __init__(self, images: Array, labels: Array) -> None:
+    between: Array
+    within: Array
+    pixels: Array
+
+    @classmethod
+    def of(cls, images: Array, labels: Array) -> "ColorScatter":
         classes = Classes.of(labels)
         means = classes.means(images)
-        self.between = _channel_scatter(means - means.mean(axis=0))
-        self.within = _channel_scatter(images - means[classes.codes])
-        self.pixels = _channel_scatter(images - images.mean(axis=(0, 1, 2), dtype=np.float64))
+        within = sum(
+            _channel_scatter(images[start : start + _BLOCK] - means[classes.codes[start : start + _BLOCK]])
+            for start in range(0, len(images), _BLOCK)
+        )
+        mean_color = classes.sizes @ means.mean(axis=(1, 2), dtype=np.float64) / len(images)
+        of_means = _channel_scatter((means - mean_color) * np.sqrt(classes.sizes)[:, None, None, None])
+        return cls(_channel_scatter(means - means.mean(axis=0)), np.asarray(within), within + of_means)
 
     def fisher_ratios(self, matrix: Array) -> Array:
         """Eq. 25 for each column's component image on its own, at the full working size."""

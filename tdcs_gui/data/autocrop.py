@@ -23,6 +23,8 @@ def detect_faces(
     crop_set: CropSet,
     model: str | Path | None = None,
     watch: Watch = unwatched,
+    *,
+    use_cache: bool = True,
 ) -> dict[str, Crop]:
     """Detect the face in every image that has no manual or imported crop in `crop_set`."""
     from tdcs_gui.data.detection import make_detector  # noqa: PLC0415 - OpenCV is slow to import
@@ -38,7 +40,7 @@ def detect_faces(
         lambda _: f"{detector.identity} {aligned}",
         lambda _, picture: msgspec.json.encode(detector.detect(picture, with_eyes=aligned)),
     )
-    outcomes = map_pictures(collection.source, samples, job, watch, use_cache=True)
+    outcomes = map_pictures(collection.source, samples, job, watch, use_cache=use_cache)
     return {
         sample.key: Crop(origin="detected", doubt=outcome.fault)
         if outcome.fault

@@ -126,7 +126,7 @@ def decode_collection(
     usable = [(sample, outcome) for sample, outcome in pairs if not outcome.fault]
     if not usable:
         causes = some_of((f"{fault.path}: {fault.reason}" for fault in faults), 3)
-        raise NoUsableImages(f"No image in {collection.source.name} is usable ({causes or 'all are excluded'}).", faults)
+        raise InputError(f"No image in {collection.source.name} is usable ({causes or 'all are excluded'}).")
     images, source_sizes = _unpack([outcome.value for _, outcome in usable], size)
     return Dataset(
         images,
@@ -136,14 +136,6 @@ def decode_collection(
         source_sizes,
         tuple(outcome.digest for _, outcome in usable),
     )
-
-
-class NoUsableImages(InputError):  # noqa: N818
-    """Every image was skipped, for the reasons in `skipped`."""
-
-    def __init__(self, message: str, skipped: Sequence[Skipped]) -> None:
-        super().__init__(message)
-        self.skipped = skipped
 
 
 def _unpack(records: Sequence[bytes], size: Size) -> tuple[Array, Array]:

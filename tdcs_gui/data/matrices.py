@@ -20,6 +20,10 @@ _NAME_PAIRS = (("fea", "gnd"), ("images", "labels"), ("x", "y"), ("images", "tar
 _SHAPE_NAME = "image_shape"
 
 
+class UnknownImageShape(InputError):  # noqa: N818
+    """The file stores flat rows, and their length does not tell the rows and columns."""
+
+
 def read_matrix_file(path: Path, image_shape: Size | None = None) -> ArraySource:
     """Read a file's images, scaled to 0–1, and their labels."""
     try:
@@ -31,7 +35,7 @@ def read_matrix_file(path: Path, image_shape: Size | None = None) -> ArraySource
             raise InputError(f"{name} must hold real numbers, not {values.dtype}.")
         images = _as_images(values, len(names), shape, column_major=name.lower() == "fea")
     except InputError as error:
-        raise InputError(f"{path.name}: {error}") from error
+        raise type(error)(f"{path.name}: {error}") from error
     except Exception as error:  # The three readers raise many types on damaged data.
         raise InputError(f"{path} is not a readable {path.suffix} file: {error}") from error
     return ArraySource(path, _in_unit_range(images), names)
@@ -150,7 +154,7 @@ def _row_shape(length: int, given: tuple[int, ...] | None) -> tuple[int, ...]:
         rows, columns = given[:2] if given else (math.isqrt(length // channels),) * 2
         if rows * columns * channels == length:
             return (rows, columns) if channels == 1 else (rows, columns, 3)
-    raise InputError(
+    raise UnknownImageShape(
         f"each row has {length:,} values, which is no {by(given) if given else 'square'} image. "
         "Give the rows and columns with --image-shape, such as --image-shape 112x92."
     )

@@ -28,12 +28,13 @@ def pca_size(setting: int | str, rank: int, classes: Classes, context: FitContex
     """How many principal components to keep, for data of this rank.
 
     Sw has N − C degrees of freedom, and its small eigenvalues are badly underestimated as the
-    size nears that. `auto` keeps two degrees of freedom per dimension.
+    size nears that. `auto` keeps three degrees of freedom per dimension, or as few as two where
+    the C − 1 discriminant vectors need the room.
     """
     freedom = classes.within_rank
     limit = min(rank, freedom)
     if setting == "auto":
-        return max(1, min(rank, freedom // 2))
+        return max(1, min(rank, max(freedom // 3, min(classes.count - 1, freedom // 2))))
     if isinstance(setting, str):
         return limit
     if setting > limit:

@@ -104,7 +104,7 @@ PCA_SIZE = Option(
     "PCA size",
     "int",
     "Principal components kept first. N-C (images minus people) is the textbook size, and "
-    "often collapses. auto is half of that, where the within-class scatter is well estimated.",
+    "often collapses. auto is about a third of that, where the scatter is well estimated.",
     words=("auto", "N-C"),
 )
 TOLERANCE = Option(

@@ -1,0 +1,3 @@
+from tdcs_gui.cli.main import main
+
+raise SystemExit(main())

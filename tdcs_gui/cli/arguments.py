@@ -1,0 +1,103 @@
+"""The command line's grammar. Options are named after the fields of `Experiment`."""
+
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
+from pathlib import Path
+
+from tdcs_gui import __version__
+from tdcs_gui.core.methods.options import parse_shape
+
+_DATASET_HELP = "a folder, a .zip, .csv, .mat or .npz file, a .tdcs project, or :demo"
+
+
+def _size(text: str) -> tuple[int, ...]:
+    try:
+        shape = parse_shape(text)
+    except ValueError:
+        shape = ()
+    if len(shape) not in (1, 2) or min(shape) < 1:
+        raise ArgumentTypeError(f"“{text}” is not rows x columns, such as 32x32")
+    return shape * (2 // len(shape))
+
+
+def _add_data_options(parser: ArgumentParser, *, preset: bool = False) -> None:
+    parser.add_argument("dataset", metavar="DATASET", help=_DATASET_HELP)
+    add = parser.add_argument_group("data").add_argument
+    if not preset:
+        add("--size", type=_size, metavar="HxW", help="working size, rows x columns (default 32x32)")
+    add("--crop", dest="crops", action="append", metavar="CROP",
+        help="none, detect, align or a project's crop set; repeat it to compare")  # fmt: skip
+    add("--detector-model", metavar="FILE", help="YuNet's ONNX file, for precise eye points")
+    add("--boxes", metavar="PATH", help="Georgia Tech's box files, as a folder or ZIP")
+    add("--preprocess", metavar="STEP", help="none, equalize, standardize or tan-triggs")
+    add("--test", metavar="DATASET", help="separate test images; DATASET is then all training")
+    add("--person-rule", metavar="RULE",
+        help="folder, top-folder, folder-path, name, first-field, last-field or regex:PATTERN")  # fmt: skip
+    add("--image-shape", type=_size, metavar="HxW", help="shape of non-square rows in a .mat file")
+    add("--revision", metavar="ID", help="the state of a project's crops that an earlier run used")
+    add("--relink", metavar="PATH", help="where a project's images are now")
+
+
+def _add_run_options(parser: ArgumentParser, *, preset: bool = False) -> None:
+    add = parser.add_argument_group("experiment").add_argument
+    if not preset:
+        add("-m", "--method", dest="methods", action="append", metavar="METHOD[:OPTION=VALUE,...]",
+            help="repeat it to compare methods; see tdcs methods")  # fmt: skip
+        add("--metric", choices=("euclidean", "cosine"), help="distance (default euclidean)")
+        add("--split", metavar="SPLIT",
+            help="first:K, random:K, kfold:K, loo, shots:1-7/14-20, folders or people:N "
+            "(default: the first half of each person's images)")  # fmt: skip
+    add("--repeats", type=int, metavar="N", help="how often to draw a random split")
+    add("--seed", type=int, metavar="S", help="seed of the random splits (default 0)")
+    add("--jobs", type=int, metavar="N", default=None, help="cores to use (default: all)")
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", default=False, help="print JSON in place of a table")
+    add("--report", type=Path, action="append", default=[], metavar="FILE",
+        help="write a report as .html or .pdf")  # fmt: skip
+    add("--export", type=Path, default=None, metavar="FOLDER",
+        help="write the reports and every table, figure and score matrix")  # fmt: skip
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser("tdcs", description="Colour and tensor subspace face recognition.")
+    parser.add_argument("--version", action="version", version=f"TDCS Studio {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> ArgumentParser:
+        # Options that were not given stay absent, so that a project's settings can fill them.
+        return commands.add_parser(name, help=summary, description=summary, argument_default=SUPPRESS)
+
+    run = command("run", "train and compare methods")
+    _add_data_options(run)
+    _add_run_options(run)
+    run.add_argument("--select", choices=("validation", "test"),
+                     help="how to choose among listed settings; test is optimistic")  # fmt: skip
+    run.add_argument("--baseline", metavar="METHOD", help="test the others against this method")
+
+    sweep = command("sweep", "score methods over one or two settings")
+    _add_data_options(sweep)
+    _add_run_options(sweep)
+    sweep.add_argument("--over", action="append", required=True, metavar="AXIS=VALUES",
+                       help="dims, rows, cols, train, size or an option, as in dims=2..20..2")  # fmt: skip
+    sweep.add_argument("--measure", choices=("rank1", "tar", "eer"), help="default rank1")
+
+    reproduce = command("reproduce", "rerun an experiment of the papers")
+    reproduce.add_argument("preset", metavar="PRESET", help="see tdcs presets")
+    _add_data_options(reproduce, preset=True)
+    _add_run_options(reproduce, preset=True)
+
+    info = command("info", "describe a dataset and check its health")
+    _add_data_options(info)
+    info.add_argument("--json", action="store_true", default=False, help="print JSON")
+
+    crop = command("crop", "save a dataset's crops")
+    _add_data_options(crop)
+    crop.add_argument("target", type=Path, metavar="TARGET", help="a new folder, .npz or .mat")
+
+    download = command("download", "list or fetch public datasets and the YuNet model")
+    download.add_argument("name", nargs="?", default=None, metavar="NAME")
+    download.add_argument("--file", type=Path, default=None, help="a copy that you fetched by hand")
+
+    command("methods", "list the methods and their options")
+    command("presets", "list the papers' experiments")
+    command("clear-cache", "delete the cached crops and detections")
+    return parser

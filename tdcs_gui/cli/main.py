@@ -1,0 +1,31 @@
+"""The `tdcs` command's entry point."""
+
+import io
+import sys
+from collections.abc import Sequence
+
+from tdcs_gui.cli.arguments import build_parser
+from tdcs_gui.cli.terminal import ProgressLine, tell
+from tdcs_gui.core.errors import InputError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Return 0 on success, 2 for bad input and 130 when interrupted."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    arguments = build_parser().parse_args(argv)
+    from tdcs_gui.cli.commands import COMMANDS  # noqa: PLC0415 - keeps --help quick
+
+    progress = ProgressLine(quiet=getattr(arguments, "json", False))
+    try:
+        COMMANDS[arguments.command](arguments, progress)
+    except (InputError, OSError, MemoryError) as error:
+        progress.clear()
+        tell(f"tdcs: error: {str(error) or 'There is not enough memory.'}")
+        return 2
+    except KeyboardInterrupt:
+        progress.clear()
+        tell("tdcs: cancelled")
+        return 130
+    return 0

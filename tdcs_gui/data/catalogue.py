@@ -1,0 +1,99 @@
+"""Public datasets and the YuNet model: downloaded on request, or accepted by hand."""
+
+import hashlib
+import os
+import shutil
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from platformdirs import user_data_path
+
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.progress import Watch, unwatched
+from tdcs_gui.core.resources import resource
+from tdcs_gui.data.atomic import atomic_write
+
+MAX_DOWNLOAD_BYTES = 1 << 30
+_TIMEOUT_SECONDS = 10
+
+
+def data_folder() -> Path:
+    """Where downloads and recovery files are kept."""
+    return Path(os.environ.get("TDCS_DATA_DIR") or user_data_path("tdcs-studio", appauthor=False))
+
+
+@dataclass(frozen=True)
+class CatalogueEntry:
+    title: str
+    about: str
+    terms: str
+    url: str
+    sha256: str
+    kind: Literal["dataset", "boxes", "detector"]
+
+    @property
+    def path(self) -> Path:
+        """Where the file is once it has been fetched."""
+        return data_folder() / "downloads" / self.url.rpartition("/")[2]
+
+
+def catalogue() -> dict[str, CatalogueEntry]:
+    entries = tomllib.loads(resource("catalogue.toml").read_text("utf-8"))
+    return msgspec.convert(entries, dict[str, CatalogueEntry])
+
+
+class _Meter:
+    """The progress bar interface that pooch drives."""
+
+    def __init__(self, title: str, watch: Watch) -> None:
+        self.total = self._done = 0
+        self._title, self._watch = title, watch
+
+    def update(self, count: int) -> None:
+        self._done += count
+        if self._done > MAX_DOWNLOAD_BYTES:
+            raise InputError(f"The download passed the limit of {MAX_DOWNLOAD_BYTES >> 20:,} MB.")
+        self._watch(min(self._done, self.total) >> 10, self.total >> 10, f"Downloading {self._title} (kB)")
+
+    def reset(self) -> None:
+        self._done = 0
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+def download(entry: CatalogueEntry, watch: Watch = unwatched) -> Path:
+    """Fetch the file unless a correct copy is already here. A wrong or partial one is not kept."""
+    import pooch  # noqa: PLC0415 - slow to import
+
+    pooch.get_logger().setLevel("WARNING")
+    meter = _Meter(entry.title, watch)
+    downloader = pooch.HTTPDownloader(meter, chunk_size=1 << 16, timeout=_TIMEOUT_SECONDS)
+    try:
+        pooch.retrieve(entry.url, entry.sha256, entry.path.name, entry.path.parent, downloader=downloader)
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        cause = "its checksum is wrong" if "SHA256" in str(error) else type(error).__name__
+        raise InputError(
+            f"{entry.title} could not be downloaded ({cause}). Get it another way from "
+            f"{entry.url}, then choose the file in the catalogue or give it to tdcs download --file."
+        ) from error
+    return entry.path
+
+
+def accept_file(entry: CatalogueEntry, file: Path) -> Path:
+    """Take a copy of a file that the user fetched by hand, if it is the expected one."""
+    if not file.is_file():
+        raise InputError(f"{file} does not exist.")
+    with file.open("rb") as source:
+        if hashlib.file_digest(source, "sha256").hexdigest() != entry.sha256:
+            raise InputError(f"{file.name} is not {entry.title}: its checksum differs.")
+        source.seek(0)
+        entry.path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(entry.path) as target:
+            shutil.copyfileobj(source, target)
+    return entry.path

@@ -1,0 +1,43 @@
+"""What results remember of the dataset that they were measured on."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import xxhash
+
+from tdcs_gui.core.wording import counted
+from tdcs_gui.data.dataset import Dataset
+from tdcs_gui.data.sources import Skipped, Source
+
+
+@dataclass(frozen=True)
+class DatasetSummary:
+    name: str
+    images: int
+    people: list[str]
+    color: bool
+    synthetic: bool
+    skipped: list[Skipped]
+    #: Changes when any source picture does.
+    content: str
+
+    @classmethod
+    def of(cls, source: Source, dataset: Dataset) -> "DatasetSummary":
+        return cls(
+            source.name,
+            len(dataset.images),
+            dataset.people,
+            dataset.is_color,
+            source.synthetic,
+            list(dataset.skipped),
+            xxhash.xxh3_64_hexdigest(b"".join(dataset.digests)),
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        skipped = [asdict(entry) for entry in self.skipped]
+        return {"images": self.images, "people": len(self.people), "skipped": skipped}
+
+    def __str__(self) -> str:
+        images = counted(self.images, "colour image" if self.color else "gray image")
+        skipped = f", {len(self.skipped):,} skipped" if self.skipped else ""
+        return f"{self.name}: {images} of {counted(len(self.people), 'person', 'people')}{skipped}"

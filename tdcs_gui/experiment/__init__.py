@@ -1,0 +1,1 @@
+"""Experiments: their spec, runner, results, reports, presets and project file."""

@@ -1,0 +1,45 @@
+"""The method and crop set pairs that an experiment compares, and how each is drawn."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tdcs_gui.experiment.loading import ExperimentData
+from tdcs_gui.experiment.method_spec import MethodSpec
+from tdcs_gui.experiment.results import Line
+from tdcs_gui.experiment.spec import Experiment
+
+#: Mixed into a method's colour when it appears a second, third or fourth time in one plot.
+_SHADES = (("#000000", 0.35), ("#FFFFFF", 0.4), ("#808080", 0.6))
+_VARIANT_DASHES = ((6, 3, 1, 3), (2, 2), (12, 4))
+
+
+def default_methods(*, color: bool) -> tuple[str, ...]:
+    return ("tdcs", "cid", "lda", "2dlda") if color else ("lda", "2dlda")
+
+
+def with_methods(spec: Experiment, data: ExperimentData) -> Experiment:
+    """The experiment with its default methods filled in."""
+    return replace(spec, methods=spec.methods or default_methods(color=data.first.is_color))
+
+
+def lines_of(methods: Sequence[str], crop_sets: Sequence[str]) -> list[Line]:
+    """One line per method and crop set, in the order of the methods."""
+    lines = []
+    seen: Counter[str] = Counter()
+    for text in methods:
+        spec = MethodSpec.parse(text)
+        for crop_set in crop_sets:
+            color, dashes = spec.entry.color, spec.entry.dashes
+            if seen[spec.name]:
+                variant = (seen[spec.name] - 1) % len(_SHADES)
+                color, dashes = _mixed(color, *_SHADES[variant]), _VARIANT_DASHES[variant]
+            seen[spec.name] += 1
+            label = f"{spec.label} · {crop_set}" if len(crop_sets) > 1 else spec.label
+            lines.append(Line(text, crop_set, label, color, dashes))
+    return lines
+
+
+def _mixed(color: str, other: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(color[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(a + share * (b - a)) for a, b in pairs).hex()

@@ -1,0 +1,101 @@
+"""A method with its options, as in `cid:pca=100` or `tisop:dims=4..16,graph=knn`."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.methods.base import SubspaceMethod
+from tdcs_gui.core.methods.options import Option, format_value
+from tdcs_gui.core.methods.registry import MethodEntry, find_method
+from tdcs_gui.core.tensor import Array
+
+SEARCH = "search"
+MAX_CANDIDATES = 2000
+
+
+def parse_values(option: Option, text: str) -> tuple[Any, ...]:
+    """Read one value, a list `a/b/c`, or a range `low..high[..step]`."""
+    values: list[Any] = []
+    for part in text.split("/"):
+        bounds = re.fullmatch(r"\s*(\d{1,9})(?:[x×]\1)?\.\.(\d{1,9})(?:[x×]\2)?(?:\.\.([1-9]\d{0,8}))?\s*", part)
+        items = range(int(bounds[1]), int(bounds[2]) + 1, int(bounds[3] or 1)) if bounds else [part]
+        if not 0 < len(items) <= MAX_CANDIDATES - len(values):
+            raise InputError(f"{option.name}={text} must give from 1 to {MAX_CANDIDATES:,} values.")
+        values += [option.parse(str(item)) for item in items]
+    return tuple(dict.fromkeys(values))
+
+
+@dataclass(frozen=True)
+class MethodSpec:
+    name: str
+    #: Each given option's text, in the order of the method's declaration.
+    options: Mapping[str, str]
+
+    @classmethod
+    def parse(cls, text: str) -> "MethodSpec":
+        name, *pairs = (part.strip() for part in re.split("[:,]", text))
+        declared = {option.name: option for option in find_method(name.lower()).estimator.options}
+        given: dict[str, str] = {}
+        for pair in filter(None, pairs):
+            key, _, value = (part.strip() for part in pair.partition("="))
+            key = key.lower().replace("-", "_")
+            if key not in declared:
+                raise InputError(f"{name} has no option “{key}”. It has: {', '.join(declared)}.")
+            if key in given:
+                raise InputError(f"{text} sets {key} twice.")
+            given[key] = value
+        spec = cls(name.lower(), {key: given[key] for key in declared if key in given})
+        try:
+            spec.listed_values()
+        except InputError as error:
+            raise InputError(f"{spec.entry.estimator.title}: {error}") from error
+        return spec
+
+    def __str__(self) -> str:
+        return ":".join(filter(None, [self.name, describe(self.options, ",")]))
+
+    @property
+    def entry(self) -> MethodEntry:
+        return find_method(self.name)
+
+    @property
+    def label(self) -> str:
+        title = self.entry.estimator.title
+        return f"{title} ({describe(self.options)})" if self.options else title
+
+    def listed_values(self) -> dict[str, tuple[Any, ...]]:
+        """The values of each given option. Those of `dims=search` depend on the data."""
+        values = {
+            option.name: parse_values(option, self.options[option.name])
+            for option in self.entry.estimator.options
+            if option.name in self.options and (option.name, self.options[option.name]) != ("dims", SEARCH)
+        }
+        if math.prod(map(len, values.values())) > MAX_CANDIDATES:
+            raise InputError(f"its options combine to more than {MAX_CANDIDATES:,} settings.")
+        return values
+
+    def first_estimator(self) -> SubspaceMethod:
+        """The method with the first value of every option."""
+        return self.entry.estimator(**{name: v[0] for name, v in self.listed_values().items()})
+
+    def settings(self, shape: Sequence[int], labels: Array) -> list[dict[str, Any]]:
+        """Every combination of the options' values, for training images of this shape."""
+        values = self.listed_values()
+        if self.options.get("dims") == SEARCH:
+            values["dims"] = tuple(self.first_estimator().dims_candidates(shape, labels))
+        return [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
+
+    def check(self, shape: Sequence[int]) -> None:
+        """Raise `InputError` if an option does not suit images of this shape."""
+        for setting in self.settings(shape, labels=np.arange(2)):
+            self.entry.estimator(**setting).check(shape)
+
+
+def describe(options: Mapping[str, Any], separator: str = ", ") -> str:
+    return separator.join(f"{name}={format_value(value)}" for name, value in options.items())

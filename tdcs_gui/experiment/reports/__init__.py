@@ -1,0 +1,1 @@
+"""Tables and figures, described once and written in many formats."""

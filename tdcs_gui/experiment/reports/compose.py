@@ -1,0 +1,78 @@
+"""Assemble the whole report of a comparison, a sweep or a reproduction."""
+
+from tdcs_gui.core.methods.options import format_value
+from tdcs_gui.core.wording import some_of
+from tdcs_gui.experiment.history import Outcome
+from tdcs_gui.experiment.method_spec import describe
+from tdcs_gui.experiment.presets.reproduction import Reproduction
+from tdcs_gui.experiment.reports import run_views
+from tdcs_gui.experiment.reports.blocks import Block, Report, Table, Text
+from tdcs_gui.experiment.reports.color_views import color_spaces, color_table
+from tdcs_gui.experiment.reports.sweep_views import sweep_figures, sweep_table
+from tdcs_gui.experiment.results import RunResult, SweepResult
+
+
+def _preset_of(outcome: Outcome) -> str:
+    return outcome.preset if isinstance(outcome, Reproduction) else ""
+
+
+def command_of(outcome: Outcome) -> str:
+    return outcome.spec.as_command(_preset_of(outcome))
+
+
+def script_of(outcome: Outcome) -> str:
+    return outcome.spec.as_python(_preset_of(outcome))
+
+
+def notes_of(outcome: Outcome) -> list[str]:
+    """Everything that a reader should know before trusting the numbers."""
+    dataset = outcome.dataset
+    notes = ["These faces are synthetic, so the figures say nothing about real ones."] * dataset.synthetic
+    if dataset.skipped:
+        notes.append(f"Skipped: {some_of((f'{s.path} ({s.reason})' for s in dataset.skipped), 3)}.")
+    notes += outcome.notes
+    if isinstance(outcome, RunResult):
+        notes += [f"{result.label}: {note}" for result in outcome.results for note in result.notes]
+    return notes
+
+
+def build_report(outcome: Outcome) -> Report:
+    blocks: list[Block] = [Text(f"{outcome.dataset}."), *(Text(n, "warning") for n in notes_of(outcome))]
+    if isinstance(outcome, RunResult):
+        title, body = "Comparison of methods", _comparison(outcome)
+    elif isinstance(outcome, SweepResult):
+        title, body = "Sweep", [*sweep_figures(outcome), sweep_table(outcome)]
+    else:
+        title, body = outcome.title, outcome.blocks
+    return Report(title, [*blocks, *body, *_provenance(outcome)])
+
+
+def _comparison(run: RunResult) -> list[Block]:
+    blocks: list[Block] = [
+        run_views.results_table(run),
+        run_views.roc_chart(run),
+        run_views.det_chart(run),
+        run_views.cmc_chart(run),
+        *(run_views.histogram_chart(run, result) for result in run.results),
+        *(chart for chart in run_views.convergence_charts(run_views.steps_of(run)) if chart.series),
+    ]
+    if len(spaces := color_spaces(run)) > 1:
+        blocks.append(color_table(spaces))
+    return [*blocks, run_views.people_table(run)]
+
+
+def _provenance(outcome: Outcome) -> list[Block]:
+    spec = outcome.spec
+    stated = {"dataset": spec.dataset, "metric": spec.metric, **spec.stated(_preset_of(outcome))}
+    settings = {
+        name: "; ".join(value) if name in ("methods", "crops", "over") else format_value(value)
+        for name, value in stated.items()
+    }
+    if isinstance(outcome, RunResult):
+        settings |= {r.label: describe(r.model.get_params()) for r in outcome.results}
+    return [
+        Table("Settings", ["Setting", "Value"], [list(pair) for pair in settings.items()]),
+        Table("Versions", ["Software", "Version"], [list(pair) for pair in outcome.versions.items()]),
+        Text("To repeat this run", "heading"),
+        Text(command_of(outcome), "code"),
+    ]

@@ -1,0 +1,122 @@
+"""Write reports, figures, tables and arrays, in the format that a file's suffix names."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from tdcs_gui.core.distances import Distances
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.memory import require_memory
+from tdcs_gui.core.progress import Watch, unwatched
+from tdcs_gui.core.tensor import Array
+from tdcs_gui.data.atomic import write_bytes
+from tdcs_gui.data.collection import Collection
+from tdcs_gui.data.matrices import MATRIX_SUFFIXES, write_matrix_file
+from tdcs_gui.data.summary import DatasetSummary
+from tdcs_gui.experiment.history import Outcome
+from tdcs_gui.experiment.loading import ExperimentData, load_data
+from tdcs_gui.experiment.reports.blocks import Figure, Pictures, Table, slug
+from tdcs_gui.experiment.reports.compose import build_report
+from tdcs_gui.experiment.reports.table_formats import figure_csv, table_csv, table_latex
+from tdcs_gui.experiment.results import MethodResult, RunResult
+
+REPORT_SUFFIXES = (".html", ".pdf")
+TABLE_SUFFIXES = (".csv", ".tex")
+FIGURE_SUFFIXES = (".pdf", ".svg", ".png", ".csv")
+
+
+def checked_suffix(path: Path, allowed: Sequence[str]) -> str:
+    if path.suffix.lower() not in allowed:
+        raise InputError(f"{path.name} must end in {' or '.join(allowed)}.")
+    return path.suffix.lower()
+
+
+def save_report(outcome: Outcome, path: Path | str, watch: Watch = unwatched) -> None:
+    """Write the whole report of a comparison, sweep or reproduction as `.html` or `.pdf`."""
+    path = Path(path)
+    if checked_suffix(path, REPORT_SUFFIXES) == ".html":
+        from tdcs_gui.experiment.reports.html import render_html as render  # noqa: PLC0415 - slow to import
+    else:
+        from tdcs_gui.experiment.reports.pdf import render_pdf as render  # noqa: PLC0415
+    write_bytes(path, render(build_report(outcome), watch))
+
+
+def save_table(table: Table, path: Path) -> None:
+    write = table_csv if checked_suffix(path, TABLE_SUFFIXES) == ".csv" else table_latex
+    write_bytes(path, write(table))
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    from tdcs_gui.experiment.reports.figures import render_figure  # noqa: PLC0415 - slow to import
+
+    suffix = checked_suffix(path, FIGURE_SUFFIXES[:-1] if isinstance(figure, Pictures) else FIGURE_SUFFIXES)
+    if suffix == ".csv" and not isinstance(figure, Pictures):
+        write_bytes(path, figure_csv(figure))
+    else:
+        write_bytes(path, render_figure(figure, suffix[1:]))
+
+
+def data_of(run: RunResult, collection: Collection, watch: Watch = unwatched) -> ExperimentData:
+    """Load the images of an earlier run again, refusing if the files have since changed."""
+    data = load_data(run.spec, collection, watch)
+    if DatasetSummary.of(collection.source, data.first).content != run.dataset.content:
+        raise InputError("The image files have changed since this run. Train again.")
+    return data
+
+
+def score_arrays(run: RunResult, result: MethodResult, data: ExperimentData) -> dict[str, Array]:
+    """The first split's features and its test × training distance matrix."""
+    dataset, split = data.datasets[result.line.crop_set], run.first_split
+    require_memory(
+        8 * len(split.probes) * len(split.gallery), "The score matrix", "Use fewer test images."
+    )
+    arrays = {}
+    for side, rows in (("train", split.gallery), ("test", split.probes)):
+        arrays[f"{side}_features"] = result.model.transform(dataset.images[rows])
+        arrays[f"{side}_labels"] = dataset.labels[rows]
+        arrays[f"{side}_paths"] = np.array(dataset.paths)[rows]
+    distances = Distances(arrays["test_features"], arrays["train_features"], run.spec.metric)
+    return {**arrays, "scores": np.vstack([distances.between(rows) for rows in distances.row_blocks()])}
+
+
+def save_scores(run: RunResult, result: MethodResult, data: ExperimentData, path: Path) -> None:
+    checked_suffix(path, MATRIX_SUFFIXES)
+    write_matrix_file(path, score_arrays(run, result, data))
+
+
+def check_export_folder(folder: Path) -> None:
+    """Files of two runs must never be mixed, nor anything else overwritten."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is not empty. Export to a new or empty folder.")
+
+
+def export_all(outcome: Outcome, collection: Collection, folder: Path, watch: Watch = unwatched) -> None:
+    """Write the reports, and every table, figure and score matrix, into a new or empty folder."""
+    check_export_folder(folder)
+    files = list(_files(outcome, collection, watch))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Could not make {folder}: {error.strerror}.") from error
+    for done, (name, write) in enumerate(files):
+        watch(done, len(files), "Exporting")
+        write(folder / name)
+
+
+def _files(outcome: Outcome, collection: Collection, watch: Watch) -> Iterator[tuple[str, Callable[[Path], None]]]:
+    for suffix in REPORT_SUFFIXES:
+        yield f"report{suffix}", partial(save_report, outcome, watch=watch)
+    blocks = build_report(outcome).blocks
+    for number, table in enumerate((b for b in blocks if isinstance(b, Table)), 1):
+        for suffix in TABLE_SUFFIXES:
+            yield f"table-{number}-{slug(table.title)}{suffix}", partial(save_table, table)
+    for number, figure in enumerate((b for b in blocks if isinstance(b, Figure)), 1):
+        for suffix in (".pdf", ".svg") if isinstance(figure, Pictures) else (".pdf", ".svg", ".csv"):
+            yield f"figure-{number}-{slug(figure.title)}{suffix}", partial(save_figure, figure)
+    if isinstance(outcome, RunResult):
+        data = data_of(outcome, collection, watch)
+        for number, result in enumerate(outcome.results, 1):
+            for suffix in MATRIX_SUFFIXES:
+                yield f"scores-{number}-{slug(result.label)}{suffix}", partial(save_scores, outcome, result, data)

@@ -1,0 +1,105 @@
+"""Draw figures for print, as PDF, SVG or PNG. No display is needed."""
+
+import warnings
+from io import BytesIO
+from threading import Lock
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis as DrawnAxis
+from matplotlib.figure import Figure as Canvas
+
+from tdcs_gui.experiment.reports.blocks import Axis, Chart, Figure, HeatMap, Pictures
+
+_INCHES = 6.0, 4.0
+_STYLE = {
+    "font.size": 9,
+    # Names come from users, so a dollar sign must not start a formula.
+    "text.parse_math": False,
+    "text.usetex": False,
+    # Publishers reject the default Type 3 fonts.
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "tdcs",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
+#: Matplotlib's settings are global, so only one figure is drawn at a time.
+_LOCK = Lock()
+
+
+def render_figure(figure: Figure, file_format: str, *, metadata: bool = True) -> bytes:
+    with _LOCK, mpl.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        canvas = Canvas(_INCHES, layout="constrained")
+        if isinstance(figure, Pictures):
+            _draw_pictures(canvas, figure)
+        elif isinstance(figure, HeatMap):
+            _draw_heat_map(canvas, figure)
+        else:
+            _draw_chart(canvas.add_subplot(), figure)
+        output = BytesIO()
+        stripped = None if metadata else dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        canvas.savefig(output, format=file_format, dpi=300, metadata=stripped)
+        return output.getvalue()
+
+
+def _label_axis(drawn: DrawnAxis, axis: Axis) -> None:
+    ticks = axis.ticks(*sorted(drawn.get_view_interval()))
+    drawn.set_ticks([at for at, _ in ticks], [text for _, text in ticks])
+    drawn.set_label_text(axis.label)
+
+
+def _draw_chart(axes: Axes, chart: Chart) -> None:
+    x, y = chart.x.position, chart.y.position
+    for series in chart.series:
+        if series.band:
+            low, high, at = series.band
+            axes.fill_between(x(at), y(low), y(high), color=series.color, alpha=0.15, linewidth=0)
+        axes.plot(
+            x(series.x),
+            y(series.y),
+            label=series.label,
+            color=series.color,
+            linewidth=1.5,
+            dashes=series.dashes,
+            marker="" if series.marks is None else "o",
+            markevery=None if series.marks is None else series.marks.tolist(),
+            markersize=3,
+        )
+    for level, label in chart.levels:
+        axes.axhline(float(y(level)), color="0.3", linewidth=0.8)
+        axes.text(1, float(y(level)), label, transform=axes.get_yaxis_transform(), ha="right", va="bottom")
+    for drawn, axis, set_limits in ((axes.xaxis, chart.x, axes.set_xlim), (axes.yaxis, chart.y, axes.set_ylim)):
+        if axis.limits:
+            low, high = axis.position(axis.limits)
+            set_limits(low, high + 0.01 * (high - low))
+        _label_axis(drawn, axis)
+    axes.grid(color="0.9", linewidth=0.6)
+    axes.set_axisbelow(True)
+    if chart.series:
+        # Above the plot, where it can cover no curve.
+        longest = max(len(series.label) for series in chart.series)
+        axes.figure.legend(loc="outside upper center", ncols=max(1, 84 // (longest + 9)), frameon=False, handlelength=3)
+
+
+def _draw_heat_map(canvas: Canvas, heat_map: HeatMap) -> None:
+    axes = canvas.add_subplot()
+    low, high = heat_map.value_range()
+    values = np.ma.masked_invalid(heat_map.values)
+    rows, columns = (np.arange(size) for size in values.shape)
+    mesh = axes.pcolormesh(columns, rows, values, vmin=low, vmax=high, edgecolors="face")
+    _label_axis(axes.xaxis, heat_map.x)
+    _label_axis(axes.yaxis, heat_map.y)
+    _label_axis(canvas.colorbar(mesh).ax.yaxis, heat_map.value_axis)
+
+
+def _draw_pictures(canvas: Canvas, pictures: Pictures) -> None:
+    grid = canvas.subplots(len(pictures.rows), max(map(len, pictures.rows)), squeeze=False)
+    canvas.set_size_inches(_INCHES[0], 1.5 * len(pictures.rows))
+    for axes in grid.ravel():
+        axes.set_axis_off()
+    for row_axes, row in zip(grid, pictures.rows, strict=True):
+        for axes, (label, image) in zip(row_axes, row, strict=False):
+            axes.imshow(image, cmap="gray", interpolation="nearest")
+            axes.set_title(label)

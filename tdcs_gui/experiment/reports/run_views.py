@@ -1,0 +1,207 @@
+"""The tables and charts of a comparison."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from tdcs_gui.core.evaluation import FAR_GRID
+from tdcs_gui.core.progress import Step
+from tdcs_gui.core.significance import half_width
+from tdcs_gui.core.tensor import Array
+from tdcs_gui.experiment.method_spec import MethodSpec
+from tdcs_gui.experiment.reports.blocks import Axis, Chart, Number, Series, Table, percent
+from tdcs_gui.experiment.results import REPORTED_FARS, Line, MethodResult, RunResult
+
+UNRESOLVED = "too few pairs"
+_FAR_LABEL = "False accept rate (FAR)"
+_MOST_EXACT_POINTS = 4000
+_MOST_RANKS = 50
+
+
+def results_table(run: RunResult, baseline: int | None = None) -> Table:
+    baseline = run.baseline if baseline is None else baseline
+    splits = len(run.results[0].trials)
+    columns = ["Method", "Rank-1 (%)", "TAR at 0.1% FAR (%)", "TAR at 1% FAR (%)", "EER (%)", "AUC"]
+    columns += ["Features", "Fit (ms)"]
+    rows: list[list[str | Number]] = [
+        [
+            result.label,
+            *(_rate(result.per_split(rate)) for rate in ("rank1", *REPORTED_FARS, "eer")),
+            Number(float(result.per_split("auc").mean()), 4),
+            Number(result.features, 0),
+            Number(1000 * result.fit_seconds, 1),
+        ]
+        for result in run.results
+    ]
+    caption = f"Split {run.spec.split}" + (f": mean ± standard deviation over {splits} splits." if splits > 1 else ".")
+    if len(run.results) > 1:
+        for rate, name in [("rank1", "rank-1"), ("eer", "EER")][: 2 if splits > 1 else 1]:
+            columns.append(f"p ({name})")
+            for row, p in zip(rows, run.p_values(baseline, rate), strict=True):
+                row.append("baseline" if p is None else "< 0.001" if p < 0.001 else Number(p, 3))
+        test = "the corrected resampled t-test" if splits > 1 else "McNemar's test"
+        caption += f" p is from {test} against the baseline, Holm-adjusted."
+    if any(trial.chosen for result in run.results for trial in result.trials):
+        columns.append("Chosen")
+        for row, result in zip(rows, run.results, strict=True):
+            row.append(commonest_choice(result))
+        caption += (
+            " Optimistic settings were chosen on the test images."
+            if run.spec.select == "test"
+            else " Settings were chosen by validation on the training images; the commonest is shown."
+        )
+    return Table("Results", columns, rows, caption)
+
+
+def commonest_choice(result: MethodResult) -> str:
+    return Counter(trial.chosen for trial in result.trials).most_common(1)[0][0]
+
+
+def _rate(values: Array) -> str | Number:
+    return UNRESOLVED if np.isnan(values).any() else percent(values)
+
+
+def people_table(run: RunResult) -> Table:
+    people = np.concatenate(run.tested_people)
+    tested = np.bincount(people)
+    hits = [
+        np.bincount(people, np.concatenate([trial.evaluation.ranks == 1 for trial in result.trials]))
+        for result in run.results
+    ]
+    rows: list[list[str | Number]] = [
+        [
+            run.dataset.people[person],
+            Number(int(tested[person]), 0),
+            *(Number(float(100 * correct[person] / tested[person])) for correct in hits),
+        ]
+        for person in np.flatnonzero(tested)
+    ]
+    columns = ["Person", "Tests", *(result.label for result in run.results)]
+    return Table("Rank-1 per person", columns, rows, "In percent, over all splits.")
+
+
+def _roc_series(run: RunResult, result: MethodResult, *, bands: bool) -> Series:
+    evaluations = [trial.evaluation for trial in result.trials]
+    resolved = FAR_GRID >= 1 / min(evaluation.roc.impostors for evaluation in evaluations)
+    grid = FAR_GRID[resolved]
+    curves = np.array([evaluation.roc.tar_curve(grid) for evaluation in evaluations])
+    mean = curves.mean(axis=0)
+    if len(evaluations) == 1:
+        far, tar = _thinned(*evaluations[0].roc.points())
+        margin = 1.96 * evaluations[0].tar_error[resolved]
+    else:
+        far, tar, margin = grid, mean, half_width(curves, run.test_to_train)
+    band = (np.clip(mean - margin, 0, 1), np.clip(mean + margin, 0, 1), grid) if bands else None
+    return Series(result.label, far, tar, result.line.color, result.line.dashes, band)
+
+
+def _thinned(far: Array, tar: Array) -> tuple[Array, Array]:
+    """Drop corners that no plot could show apart. Working in logs keeps the detail at both ends."""
+    if len(far) <= _MOST_EXACT_POINTS:
+        return far, tar
+    travel = np.log(far + 1e-9) - np.log(1 - tar + 1e-6) + 10 * (far + tar)
+    stages = np.floor((travel - travel[0]) * _MOST_EXACT_POINTS / np.ptp(travel) / 2)
+    moved = np.flatnonzero(np.diff(stages))
+    kept = np.unique(np.r_[0, moved, moved + 1, len(far) - 1])
+    return far[kept], tar[kept]
+
+
+def _lowest_far(run: RunResult) -> float:
+    return min(0.1, 1 / min(trial.evaluation.roc.impostors for trial in run.results[0].trials))
+
+
+def _band_caption(run: RunResult, *, bands: bool) -> str:
+    if not bands:
+        return ""
+    if len(run.results[0].trials) > 1:
+        return "Bands: 95% confidence in the mean over splits, corrected for their overlap."
+    return "Bands: 95% confidence over the tested people, at fixed thresholds."
+
+
+def roc_chart(run: RunResult, *, log: bool = True, bands: bool = True) -> Chart:
+    return Chart(
+        "ROC",
+        Axis(_FAR_LABEL, "log" if log else "linear", (_lowest_far(run) if log else 0, 1), rate=True),
+        Axis("True accept rate (TAR)", limits=(0, 1), rate=True),
+        [_roc_series(run, result, bands=bands) for result in run.results],
+        _band_caption(run, bands=bands),
+    )
+
+
+def det_chart(run: RunResult, *, bands: bool = True) -> Chart:
+    series = [
+        Series(s.label, s.x, 1 - s.y, s.color, s.dashes, s.band and (1 - s.band[1], 1 - s.band[0], s.band[2]))
+        for s in roc_chart(run, bands=bands).series
+    ]
+    return Chart(
+        "DET",
+        Axis(_FAR_LABEL, "probit", (max(_lowest_far(run), 1e-4), 0.8), rate=True),
+        Axis("False reject rate", "probit", (0.001, 0.95), rate=True),
+        series,
+        _band_caption(run, bands=bands),
+    )
+
+
+def cmc_chart(run: RunResult) -> Chart:
+    ranks = min(_MOST_RANKS, *(trial.evaluation.people for trial in run.results[0].trials))
+    series = [
+        Series(
+            result.label,
+            np.arange(1, ranks + 1),
+            np.mean([trial.evaluation.cmc()[:ranks] for trial in result.trials], axis=0),
+            result.line.color,
+            result.line.dashes,
+        )
+        for result in run.results
+    ]
+    lowest = max(0.0, min(float(curve.y[0]) for curve in series) - 0.02)
+    y = Axis("Identified within this rank", limits=(lowest, 1), rate=True)
+    return Chart("CMC", Axis("Rank (people)", whole=True), y, series)
+
+
+def histogram_chart(run: RunResult, result: MethodResult) -> Chart:
+    first = result.trials[0].evaluation
+    x = np.repeat(first.edges, 2)[1:-1]
+
+    def outline(label: str, counts: Array, color: str, dashes: tuple[float, ...]) -> Series:
+        y = np.repeat(counts / counts.sum(), 2)
+        return Series(f"{label} ({counts.sum():,} pairs)", x, y, color, dashes, (0 * y, y, x))
+
+    return Chart(
+        f"Scores of {result.label}",
+        Axis(f"{run.spec.metric.capitalize()} distance"),
+        Axis("Share of pairs", rate=True),
+        [
+            outline("Genuine", first.genuine_counts, "#1F86C8", ()),
+            outline("Impostor", first.impostor_counts, "#D55E00", (4, 2)),
+        ],
+        "From the first split. The last bin also holds all larger distances.",
+    )
+
+
+def steps_of(run: RunResult) -> dict[Line, list[Step]]:
+    return {result.line: result.model.steps_ for result in run.results}
+
+
+def convergence_charts(steps: Mapping[Line, Sequence[Step]]) -> tuple[Chart, Chart]:
+    """J after every update, and |ΔJ| after every sweep against ε."""
+    values, changes, tolerances = [], [], set()
+    for line, own in steps.items():
+        for index, curve in enumerate(dict.fromkeys(step.curve for step in own)):
+            points = [step for step in own if step.curve == curve]
+            label = f"{line.label}: {curve}" if curve else line.label
+            dashes = (1, 1.5) if index else line.dashes
+            x, y, change = np.array([(s.sweep, s.value, s.change) for s in points], float).T
+            ends = np.flatnonzero(~np.isnan(change))
+            values.append(Series(label, x, y, line.color, dashes, marks=ends))
+            shown = np.maximum(change[ends], 1e-9)
+            changes.append(Series(label, x[ends], shown, line.color, dashes, marks=np.arange(len(ends))))
+            tolerances.add(getattr(MethodSpec.parse(line.method).first_estimator(), "tol", 0))
+    sweeps = Axis("Sweep", whole=True)
+    levels = [(tol, f"ε = {tol:g}") for tol in sorted(tolerances) if tol]
+    caption = "First split. Every update is a point, and markers end a sweep."
+    return (
+        Chart("Convergence", sweeps, Axis("Criterion J", "log" if len(steps) > 1 else "linear"), values, caption),
+        Chart("Change per sweep", sweeps, Axis("|ΔJ|", "log"), changes, levels=levels),
+    )

@@ -1,0 +1,235 @@
+"""What a run found. Every table, plot and export reads these records."""
+
+import platform
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from tdcs_gui import __version__
+from tdcs_gui.core.color import ColorScatter
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.evaluation import Evaluation
+from tdcs_gui.core.methods.base import SubspaceMethod
+from tdcs_gui.core.significance import corrected_t_test, holm, mcnemar_test
+from tdcs_gui.core.tensor import Array
+from tdcs_gui.data.splits import Split
+from tdcs_gui.data.summary import DatasetSummary
+from tdcs_gui.experiment.method_spec import MethodSpec
+from tdcs_gui.experiment.spec import Experiment
+
+REPORTED_FARS = (0.001, 0.01)
+
+
+@cache
+def software_versions() -> dict[str, str]:
+    libraries = {name: version(name) for name in ("numpy", "scipy", "scikit-learn", "pillow")}
+    return {"TDCS Studio": __version__, "Python": platform.python_version(), **libraries}
+
+
+@dataclass(frozen=True)
+class Line:
+    """One method on one crop set, with the look that it has in every plot."""
+
+    method: str
+    crop_set: str
+    label: str
+    color: str
+    dashes: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class TrialResult:
+    """One method on one split."""
+
+    evaluation: Evaluation
+    fit_seconds: float
+    features: int
+    #: The options that a search chose, such as "dims=12x12".
+    chosen: str = ""
+
+
+@dataclass(frozen=True)
+class MethodResult:
+    line: Line
+    trials: list[TrialResult]
+    #: Fitted on the first split.
+    model: SubspaceMethod
+    notes: list[str]
+    #: Whether its setting was chosen on the test images.
+    optimistic: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.line.label + (", optimistic" if self.optimistic else "")
+
+    def per_split(self, rate: str | float) -> Array:
+        """Each split's "rank1", "eer" or "auc", or its TAR at this FAR (NaN if unresolved)."""
+
+        def read(evaluation: Evaluation) -> float | None:
+            if not isinstance(rate, str):
+                return evaluation.roc.tar_at(rate)
+            return evaluation.rank1 if rate == "rank1" else float(getattr(evaluation.roc, rate)())
+
+        return np.array([read(trial.evaluation) for trial in self.trials], float)
+
+    @property
+    def rank1(self) -> float:
+        return float(self.per_split("rank1").mean())
+
+    @property
+    def eer(self) -> float:
+        return float(self.per_split("eer").mean())
+
+    def tar_at(self, far: float) -> float | None:
+        """The mean TAR, or None where there are too few impostor pairs to resolve `far`."""
+        mean = float(self.per_split(far).mean())
+        return None if np.isnan(mean) else mean
+
+    @property
+    def fit_seconds(self) -> float:
+        return float(np.mean([trial.fit_seconds for trial in self.trials]))
+
+    @property
+    def features(self) -> int:
+        return round(float(np.mean([trial.features for trial in self.trials])))
+
+    def to_json(self) -> dict[str, Any]:
+        matrix = self.model.color_matrix_
+        rates = {name: self.per_split(name) for name in ("rank1", "eer")}
+        return {
+            "method": self.line.method,
+            "crop": self.line.crop_set,
+            "rank1": self.rank1,
+            "eer": self.eer,
+            "auc": float(self.per_split("auc").mean()),
+            "tar_at_far": {str(far): self.tar_at(far) for far in REPORTED_FARS},
+            "std": {n: float(v.std(ddof=1)) if len(v) > 1 else None for n, v in rates.items()},
+            "per_split": {name: values.tolist() for name, values in rates.items()},
+            "features": self.features,
+            "fit_seconds": self.fit_seconds,
+            "criterion": self.model.criterion_.tolist(),
+            "color_matrix": None if matrix is None else matrix.tolist(),
+            "chosen": [trial.chosen for trial in self.trials if trial.chosen],
+            "optimistic": self.optimistic,
+            "notes": self.notes,
+        }
+
+
+@dataclass(frozen=True)
+class RunResult:
+    """A comparison of methods on shared splits. `spec` repeats it exactly."""
+
+    spec: Experiment
+    dataset: DatasetSummary
+    results: list[MethodResult]
+    notes: list[str]
+    first_split: Split
+    #: For each split, the person of each test image, as an index into `dataset.people`.
+    tested_people: list[Array]
+    test_to_train: float
+    #: Of the first split's training images, for each colour crop set.
+    color_scatters: dict[str, ColorScatter]
+    versions: dict[str, str]
+
+    @property
+    def baseline(self) -> int:
+        return baseline_index(self.spec.baseline, [result.line.method for result in self.results])
+
+    def p_values(self, baseline: int, rate: str = "rank1") -> list[float | None]:
+        """Holm-adjusted p-values of each method's difference from the baseline.
+
+        Several splits give the corrected resampled t-test. One gives McNemar's test, of rank-1 only.
+        """
+        others = [result for index, result in enumerate(self.results) if index != baseline]
+        reference = self.results[baseline]
+        if len(reference.trials) > 1:
+            differences = (other.per_split(rate) - reference.per_split(rate) for other in others)
+            raw = [corrected_t_test(values, self.test_to_train) for values in differences]
+        elif rate == "rank1":
+            hits = [result.trials[0].evaluation.ranks == 1 for result in (reference, *others)]
+            raw = [mcnemar_test(hits[0], other) for other in hits[1:]]
+        else:
+            return [None] * len(self.results)
+        adjusted = holm(raw)
+        return [*adjusted[:baseline], None, *adjusted[baseline:]]
+
+    def to_json(self) -> dict[str, Any]:
+        tests = {rate: self.p_values(self.baseline, rate) for rate in ("rank1", "eer")}
+        return {
+            "dataset": self.dataset.to_json(),
+            "results": [
+                {**result.to_json(), "p_value": {rate: p[index] for rate, p in tests.items()}}
+                for index, result in enumerate(self.results)
+            ],
+            "notes": self.notes,
+            "settings": asdict(self.spec),
+            "versions": self.versions,
+        }
+
+    def __str__(self) -> str:
+        from tdcs_gui.experiment.reports.run_views import results_table  # noqa: PLC0415 - it imports this
+
+        return str(results_table(self))
+
+
+def baseline_index(baseline: str, methods: Sequence[str]) -> int:
+    """Which method `baseline` names, by its full text or else by its name."""
+    if not baseline:
+        return 0
+    wanted, specs = MethodSpec.parse(baseline), [MethodSpec.parse(text) for text in methods]
+    if wanted in specs:
+        return specs.index(wanted)
+    names = [spec.name for spec in specs]
+    if wanted.options or wanted.name not in names:
+        raise InputError(f"The baseline {baseline} is not one of the methods being compared.")
+    return names.index(wanted.name)
+
+
+@dataclass(frozen=True)
+class SweepAxis:
+    name: str
+    label: str
+    #: As shown to the user.
+    values: list[str]
+
+
+@dataclass(frozen=True)
+class SweepResult:
+    """Test scores over a grid of settings. Cells that are not yet or cannot be scored are NaN."""
+
+    spec: Experiment
+    dataset: DatasetSummary
+    lines: list[Line]
+    axes: list[SweepAxis]
+    #: Of shape (lines, first axis[, second axis], splits).
+    scores: Array
+    notes: list[str]
+    versions: dict[str, str]
+
+    def means(self) -> Array:
+        """The mean over the splits scored so far."""
+        known = np.count_nonzero(~np.isnan(self.scores), axis=-1)
+        return np.asarray(np.nansum(self.scores, axis=-1) / np.where(known, known, np.nan))
+
+    def to_json(self) -> dict[str, Any]:
+        means = self.means()
+        return {
+            "dataset": self.dataset.to_json(),
+            "axes": [{"name": axis.name, "values": axis.values} for axis in self.axes],
+            "results": [
+                {"method": line.method, "crop": line.crop_set, self.spec.measure: cells}
+                for line, cells in zip(self.lines, np.where(np.isnan(means), None, means).tolist(), strict=True)  # type: ignore[call-overload]
+            ],
+            "notes": self.notes,
+            "settings": asdict(self.spec),
+            "versions": self.versions,
+        }
+
+    def __str__(self) -> str:
+        from tdcs_gui.experiment.reports.sweep_views import sweep_table  # noqa: PLC0415 - it imports this
+
+        return str(sweep_table(self))

@@ -1,0 +1,126 @@
+"""Score many settings of one method, reusing all work that they share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from tdcs_gui.core.distances import Metric, nearest_by_prefix
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.evaluation import Comparison, evaluate
+from tdcs_gui.core.methods.base import SubspaceMethod, VectorMethod
+from tdcs_gui.core.progress import Memo
+from tdcs_gui.core.tensor import Array
+from tdcs_gui.data.dataset import Dataset
+from tdcs_gui.data.splits import Split, Trial, fold_numbers
+from tdcs_gui.experiment.method_spec import describe
+from tdcs_gui.experiment.spec import Measure
+
+Setting = dict[str, Any]
+
+_VALIDATION_FOLDS = 5
+#: Further folds are skipped once this many training images have been held out and scored.
+_ENOUGH_VALIDATION_IMAGES = 400
+
+
+@dataclass
+class Search:
+    """Settings of one method on one dataset. A setting that cannot be fitted scores NaN."""
+
+    method: type[SubspaceMethod]
+    settings: Sequence[Setting]
+    dataset: Dataset
+    metric: Metric
+    check_cancel: Callable[..., object]
+    #: Why settings could not be fitted.
+    faults: dict[int, str] = field(default_factory=dict)
+
+    def scores(self, trial: Trial, measure: Measure = "rank1") -> Iterator[tuple[int, float]]:
+        """Yield each setting's index and score, as soon as it is known."""
+        parts: dict[int, list[Any]] = {index: [] for index in range(len(self.settings))}
+        score_split = self._hits if measure == "rank1" else self._comparisons
+        for split in trial:
+            for index, part in score_split(split):
+                held = len(trial) > 1 and measure != "rank1"
+                parts[index].append(part.hold_scores() if held else part)
+                if len(parts[index]) == len(trial):
+                    yield index, self._pooled(parts.pop(index), measure)
+        for index in parts:
+            yield index, np.nan
+
+    def rank1(self, trial: Trial) -> Array:
+        scores = dict(self.scores(trial))
+        return np.array([scores[index] for index in range(len(self.settings))])
+
+    def best(self, rank1: Array) -> Setting:
+        """The setting with the highest rate. Among equals, the middle one is the safest."""
+        if np.isnan(rank1).all():
+            raise InputError(next(iter(self.faults.values())))
+        tied = np.flatnonzero(rank1 >= np.nanmax(rank1) - 1e-12)
+        return self.settings[tied[len(tied) // 2]]
+
+    def best_by_validation(self, training_rows: Array, seed: int) -> Setting:
+        """Choose by rank-1 on held-out folds of the training images; no other image is read."""
+        codes, pictures = self.dataset.codes, self.dataset.picture_groups
+        folds = fold_numbers(codes[training_rows], _VALIDATION_FOLDS, np.random.default_rng(seed))
+        splits: list[Split] = []
+        for fold in range(_VALIDATION_FOLDS):
+            kept, held = training_rows[folds != fold], training_rows[folds == fold]
+            held = held[np.isin(codes[held], codes[kept]) & ~np.isin(pictures[held], pictures[kept])]
+            if len(held) and sum(len(s.probes) for s in splits) < _ENOUGH_VALIDATION_IMAGES:
+                splits.append(Split(kept, kept, held))
+        if not splits:
+            raise InputError(
+                "Choosing a setting by validation needs at least two training images per person."
+            )
+        return self.best(self.rank1(splits))
+
+    def _pooled(self, parts: list[Any], measure: Measure) -> float:
+        if measure == "rank1":
+            return float(np.concatenate(parts).mean())
+        roc = evaluate(parts, self.check_cancel).roc
+        rate = roc.eer() if measure == "eer" else roc.tar_at(0.001)
+        if rate is None:
+            self.faults[-1] = "There are too few impostor pairs to resolve 0.1% FAR."
+        return np.nan if rate is None else rate
+
+    def _hits(self, split: Split) -> Iterator[tuple[int, Array]]:
+        codes = self.dataset.codes
+        for sizes, probes, gallery in self._features(split):
+            nearest = nearest_by_prefix(probes, gallery, list(sizes.values()), self.metric)
+            yield from zip(sizes, codes[split.gallery][nearest] == codes[split.probes], strict=True)
+
+    def _comparisons(self, split: Split) -> Iterator[tuple[int, Comparison]]:
+        probe_people, gallery_people = self.dataset.codes[split.probes], self.dataset.codes[split.gallery]
+        for sizes, probes, gallery in self._features(split):
+            for index, size in sizes.items():
+                yield index, Comparison(probes[:, :size], probe_people, gallery[:, :size], gallery_people, self.metric)
+
+    def _features(self, split: Split) -> Iterator[tuple[dict[int, int], Array, Array]]:
+        """For each fit: the feature count of every setting that it serves, and the features."""
+        images, memo = self.dataset.images, Memo()
+        training, people = images[split.fit], self.dataset.codes[split.fit]
+        matched = images[np.r_[split.probes, split.gallery]]
+        for indices in self._nested_groups():
+            try:
+                model = self.method(**self.settings[indices[-1]])
+                model.fit(training, people, progress=self.check_cancel, memo=memo)
+            except InputError as error:
+                self.faults |= dict.fromkeys(indices, str(error))
+                continue
+            features = model.transform(matched)
+            sizes = {index: self._prefix(index) or features.shape[1] for index in indices}
+            yield sizes, features[: len(split.probes)], features[len(split.probes) :]
+
+    def _prefix(self, index: int) -> int:
+        dims = self.settings[index].get("dims")
+        return dims if issubclass(self.method, VectorMethod) and isinstance(dims, int) else 0
+
+    def _nested_groups(self) -> list[list[int]]:
+        """Settings whose features are prefixes of one another's, smallest first."""
+        groups: dict[object, list[int]] = {}
+        for index, setting in enumerate(self.settings):
+            key = describe({**setting, "dims": ""}) if self._prefix(index) else index
+            groups.setdefault(key, []).append(index)
+        return [sorted(group, key=self._prefix) for group in groups.values()]

@@ -1,0 +1,104 @@
+"""The one description of an experiment that the window, the command line and the API share."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Literal, get_args
+
+from tdcs_gui.core.distances import Metric
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.wording import by
+from tdcs_gui.data.crops import Size
+
+Selection = Literal["validation", "test"]
+Measure = Literal["rank1", "tar", "eer"]
+
+PROJECT_SUFFIX = ".tdcs"
+MEASURE_NAMES: dict[Measure, str] = {"rank1": "Rank-1", "tar": "TAR at 0.1% FAR", "eer": "EER"}
+#: Repeatable command-line options, whose names differ from their fields'.
+_REPEATED_FLAGS = {"methods": "--method", "crops": "--crop", "over": "--over"}
+#: Written out even at their defaults, so that a copied command does not depend on those.
+#: A preset fixes the first two itself.
+_ALWAYS_STATED = ("size", "split", "repeats", "seed")
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """What to run. Each field is the command-line option of the same name."""
+
+    #: A folder, a ZIP, CSV, MAT or NPZ file, a project, or ":demo".
+    dataset: str
+    #: Such as "tdcs" or "cid:pca=100". With none, the TDCS paper's methods that suit the data.
+    methods: Sequence[str] = ()
+    size: Size = (32, 32)
+    split: str = "auto"
+    repeats: int = 1
+    seed: int = 0
+    metric: Metric = "euclidean"
+    #: How one of several listed settings is chosen. "test" is optimistic.
+    select: Selection = "validation"
+    #: The method that the others are tested against; by default the first.
+    baseline: str = ""
+    #: "none", "detect", "align" or a project's crop sets. Several are compared side by side.
+    crops: Sequence[str] = ()
+    preprocess: str = "none"
+    #: A separate dataset of test images.
+    test: str = ""
+    person_rule: str = "auto"
+    image_shape: Size | None = None
+    boxes: str = ""
+    detector_model: str = ""
+    #: The state of a project's crops that an earlier run used.
+    revision: str = ""
+    #: Where a project's images are now.
+    relink: str = ""
+    #: A sweep's one or two axes, such as "dims=2..20".
+    over: Sequence[str] = ()
+    measure: Measure = "rank1"
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if isinstance(value, os.PathLike):
+                value = os.fspath(value)
+            elif field.name in _REPEATED_FLAGS and isinstance(value, str):
+                value = (value,)
+            object.__setattr__(self, field.name, tuple(value) if isinstance(value, list) else value)
+        for name, choices in (("metric", Metric), ("select", Selection), ("measure", Measure)):
+            if getattr(self, name) not in get_args(choices):
+                raise InputError(f"{name} must be {' or '.join(get_args(choices))}.")
+
+    @property
+    def from_project(self) -> bool:
+        return self.dataset.lower().endswith(PROJECT_SUFFIX) and not os.path.isdir(self.dataset)  # noqa: PTH112
+
+    def stated(self, preset: str = "") -> dict[str, Any]:
+        """The fields, other than the dataset, that are needed to repeat this experiment."""
+        values = ((field, getattr(self, field.name)) for field in fields(self)[1:])
+        always = _ALWAYS_STATED[2:] if preset else _ALWAYS_STATED
+        return {f.name: v for f, v in values if v != f.default or f.name in always}
+
+    def as_command(self, preset: str = "") -> str:
+        """The command that repeats this experiment, quoted for this system's shell."""
+        action = ["reproduce", preset] if preset else ["sweep" if self.over else "run"]
+        words = ["tdcs", *action, self.dataset]
+        for name, value in self.stated(preset).items():
+            flag = _REPEATED_FLAGS.get(name, f"--{name.replace('_', '-')}")
+            for item in value if name in _REPEATED_FLAGS else [value]:
+                text = by(item, "x") if isinstance(item, tuple) else str(item)
+                words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+    def as_python(self, preset: str = "") -> str:
+        """A script that repeats this experiment."""
+        function = "reproduce" if preset else "run_sweep" if self.over else "run_experiment"
+        leading = f"{preset!r}, " if preset else ""
+        arguments = "".join(f"    {name}={value!r},\n" for name, value in self.stated(preset).items())
+        return (
+            f"from tdcs_gui import Experiment, {function}\n\n"
+            f"experiment = Experiment(\n    {self.dataset!r},\n{arguments})\n"
+            f"result = {function}({leading}experiment)\n"
+            "print(result)\n"
+        )

@@ -1,0 +1,151 @@
+"""Score methods over a grid of one or two settings."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.methods.base import TensorMethod
+from tdcs_gui.core.methods.options import Option, format_value
+from tdcs_gui.core.progress import Watch, unwatched
+from tdcs_gui.data.splits import Plan, make_plan, parse_protocol
+from tdcs_gui.data.summary import DatasetSummary
+from tdcs_gui.experiment.lines import lines_of, with_methods
+from tdcs_gui.experiment.loading import ExperimentData, load_data
+from tdcs_gui.experiment.method_spec import MAX_CANDIDATES, MethodSpec, parse_values
+from tdcs_gui.experiment.results import SweepAxis, SweepResult, software_versions
+from tdcs_gui.experiment.search import Search, Setting
+from tdcs_gui.experiment.spec import Experiment
+from tdcs_gui.experiment.tasks import TaskGroup
+
+#: Axes that are not simply a method's option.
+GENERAL_AXES = {
+    "dims": Option("dims", "Dimension (k, or k×k for tensor methods)", "int", ""),
+    "rows": Option("rows", "Rows kept, L₁", "int", ""),
+    "cols": Option("cols", "Columns kept, L₂", "int", ""),
+    "train": Option("train", "Training images per person", "int", ""),
+    "size": Option("size", "Image side (pixels)", "int", "", minimum=2),
+}
+#: These change the images or the splits, so no work is shared along them.
+_DATA_AXES = ("train", "size")
+
+Cell = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class _Axis:
+    option: Option
+    values: tuple[Any, ...]
+
+
+def _parse_axes(over: Sequence[str], methods: Sequence[MethodSpec]) -> list[_Axis]:
+    options = {o.name: o for method in methods for o in method.entry.estimator.options} | GENERAL_AXES
+    axes = []
+    for text in over:
+        name, _, values = (part.strip() for part in text.partition("="))
+        if name not in options:
+            raise InputError(f"These methods cannot be swept over “{name}”. Use {', '.join(options)}.")
+        axes.append(_Axis(options[name], parse_values(options[name], values)))
+    if not 1 <= len({axis.option.name for axis in axes}) == len(axes) <= 2:
+        raise InputError("A sweep takes one or two different axes, such as dims=2..20.")
+    if math.prod(len(axis.values) for axis in axes) > MAX_CANDIDATES:
+        raise InputError(f"A sweep has at most {MAX_CANDIDATES:,} cells.")
+    for method in methods:
+        if method.options.get("dims") == "search" or any(len(v) > 1 for v in method.listed_values().values()):
+            raise InputError(f"In a sweep each option takes one value, but {method} lists several.")
+    return axes
+
+
+def _setting(method: MethodSpec, point: dict[str, Any]) -> Setting:
+    """The method's parameters at one cell. An axis that it does not have leaves it unchanged."""
+    estimator = method.first_estimator()
+    setting: Setting = estimator.get_params()
+    setting |= {name: value for name, value in point.items() if name in setting}
+    if isinstance(estimator, TensorMethod):
+        rows, columns, *color = estimator.dims
+        rows, columns = point.get("dims", rows), point.get("dims", columns)
+        setting["dims"] = (point.get("rows", rows), point.get("cols", columns), *color)
+    return setting
+
+
+def run_sweep(
+    spec: Experiment,
+    *,
+    watch: Watch = unwatched,
+    on_start: Callable[[SweepResult], object] | None = None,
+    jobs: int | None = None,
+    data: ExperimentData | None = None,
+) -> SweepResult:
+    """Score every cell of `spec.over` on the test images.
+
+    `on_start` receives the result at once; its `scores` then fill in as cells finish.
+    """
+    data = data or load_data(spec, watch=watch)
+    plan = make_plan(list(data.datasets.values()), spec.split, spec.repeats, spec.seed)
+    spec = replace(with_methods(spec, data), split=plan.protocol)
+    axes = _parse_axes(spec.over, [MethodSpec.parse(method) for method in spec.methods])
+    kind = parse_protocol(plan.protocol)[0]
+    if any(axis.option.name == "train" for axis in axes) and kind not in ("first", "random"):
+        raise InputError("A sweep over the training size needs the split first:K or random:K.")
+    lines = lines_of(spec.methods, list(data.datasets))
+    shape = [len(axis.values) for axis in axes]
+    result = SweepResult(
+        spec,
+        DatasetSummary.of(data.collection.source, data.first),
+        lines,
+        [SweepAxis(a.option.name, a.option.label, list(map(format_value, a.values))) for a in axes],
+        np.full((len(lines), *shape, len(plan.trials)), np.nan),
+        [],
+        software_versions(),
+    )
+    if on_start:
+        on_start(result)
+
+    stages: dict[tuple[Any, ...], dict[Cell, dict[str, Any]]] = {}
+    for cell in product(*map(range, shape)):
+        point = {axis.option.name: axis.values[at] for axis, at in zip(axes, cell, strict=True)}
+        stages.setdefault(tuple(point.get(name) for name in _DATA_AXES), {})[cell] = point
+    group = TaskGroup("Sweeping", result.scores.size, watch, jobs)
+    notes: list[str] = []
+    for (train, side), points in stages.items():
+        staged = load_data(replace(spec, size=(side, side)), data.collection, watch) if side else data
+        split = f"{kind}:{train}" if train else spec.split
+        plan = make_plan(list(staged.datasets.values()), split, spec.repeats, spec.seed)
+        notes += [*plan.notes, *_fill(result, points, staged, plan, group)]
+    result.notes.extend(dict.fromkeys(notes))
+    if np.isnan(result.scores).all():
+        raise InputError(f"No cell of the sweep could be scored. {notes[-1]}")
+    return result
+
+
+def _fill(
+    result: SweepResult,
+    points: dict[Cell, dict[str, Any]],
+    data: ExperimentData,
+    plan: Plan,
+    group: TaskGroup,
+) -> list[str]:
+    """Score the cells that share images and splits. Returns why any stayed empty."""
+    cells = list(points)
+
+    def score(index: int, number: int) -> list[str]:
+        line = result.lines[index]
+        method = MethodSpec.parse(line.method)
+        settings = [_setting(method, point) for point in points.values()]
+        distinct = list({repr(setting): setting for setting in settings}.values())
+        dataset = data.datasets[line.crop_set]
+        search = Search(method.entry.estimator, distinct, dataset, result.spec.metric, group.check)
+        for at, value in search.scores(plan.trials[number], result.spec.measure):
+            for cell, setting in zip(cells, settings, strict=True):
+                if setting == distinct[at]:
+                    result.scores[index, *cell, number] = value
+                    group.advance()
+        return [f"Cells left empty: {fault}" for fault in search.faults.values()][:1]
+
+    tasks = product(range(min(len(plan.trials), result.scores.shape[-1])), range(len(result.lines)))
+    return [note for notes in group.run([partial(score, i, n) for n, i in tasks]) for note in notes]
