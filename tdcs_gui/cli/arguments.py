@@ -23,7 +23,9 @@ def _add_data_options(parser: ArgumentParser, *, preset: bool = False) -> None:
     parser.add_argument("dataset", metavar="DATASET", help=_DATASET_HELP)
     add = parser.add_argument_group("data").add_argument
     if not preset:
-        add("--size", type=_size, metavar="HxW", help="working size, rows x columns (default 32x32)")
+        add(
+            "--size", type=_size, metavar="HxW", help="working size, rows x columns (default 32x32)"
+        )
     add("--crop", dest="crops", action="append", metavar="CROP",
         help="none, detect, align or a project's crop set; repeat it to compare")  # fmt: skip
     add("--detector-model", metavar="FILE", help="YuNet's ONNX file, for precise eye points")
@@ -31,7 +33,8 @@ def _add_data_options(parser: ArgumentParser, *, preset: bool = False) -> None:
     add("--preprocess", metavar="STEP", help="none, equalize, standardize or tan-triggs")
     add("--test", metavar="DATASET", help="separate test images; DATASET is then all training")
     add("--person-rule", metavar="RULE",
-        help="folder, top-folder, folder-path, name, first-field, last-field or regex:PATTERN")  # fmt: skip
+        help=("folder, top-folder, folder-path, name, first-field, last-field or "
+        "regex:PATTERN"))  # fmt: skip
     add("--image-shape", type=_size, metavar="HxW", help="shape of non-square rows in a .mat file")
     add("--revision", metavar="ID", help="the state of a project's crops that an earlier run used")
     add("--relink", metavar="PATH", help="where a project's images are now")
@@ -64,7 +67,9 @@ def build_parser() -> ArgumentParser:
 
     def command(name: str, summary: str) -> ArgumentParser:
         # Options that were not given stay absent, so that a project's settings can fill them.
-        return commands.add_parser(name, help=summary, description=summary, argument_default=SUPPRESS)
+        return commands.add_parser(
+            name, help=summary, description=summary, argument_default=SUPPRESS
+        )
 
     run = command("run", "train and compare methods")
     _add_data_options(run)
@@ -77,7 +82,8 @@ def build_parser() -> ArgumentParser:
     _add_data_options(sweep)
     _add_run_options(sweep)
     sweep.add_argument("--over", action="append", required=True, metavar="AXIS=VALUES",
-                       help="dims, rows, cols, train, size or an option, as in dims=2..20..2")  # fmt: skip
+                       help=("dims, rows, cols, train, size or an option, as in "
+                       "dims=2..20..2"))  # fmt: skip
     sweep.add_argument("--measure", choices=("rank1", "tar", "eer"), help="default rank1")
 
     reproduce = command("reproduce", "rerun an experiment of the papers")

@@ -58,7 +58,11 @@ def _measure(
     progress.clear()
     for note in notes_of(outcome):
         tell(f"Note: {note}")
-    show(json.dumps(outcome.to_json(), indent=2) if arguments.json else f"{outcome.dataset}\n\n{outcome}")
+    show(
+        json.dumps(outcome.to_json(), indent=2)
+        if arguments.json
+        else f"{outcome.dataset}\n\n{outcome}"
+    )
     for path in arguments.report:
         export.save_report(outcome, path, progress)
     if arguments.export:
@@ -74,7 +78,9 @@ def _run(arguments: Namespace, progress: ProgressLine) -> None:
     run = run_sweep if spec.over else run_experiment
 
     def compute(collection: Collection) -> "Outcome":
-        return run(spec, watch=progress, jobs=arguments.jobs, data=load_data(spec, collection, progress))
+        return run(
+            spec, watch=progress, jobs=arguments.jobs, data=load_data(spec, collection, progress)
+        )
 
     _measure(arguments, progress, spec, compute)
 
@@ -85,7 +91,9 @@ def _reproduce(arguments: Namespace, progress: ProgressLine) -> None:
     spec = _experiment(arguments, repeats=find_preset(arguments.preset).repeats)
 
     def compute(collection: Collection) -> "Outcome":
-        return reproduce(arguments.preset, spec, watch=progress, jobs=arguments.jobs, collection=collection)
+        return reproduce(
+            arguments.preset, spec, watch=progress, jobs=arguments.jobs, collection=collection
+        )
 
     _measure(arguments, progress, spec, compute)
 
@@ -123,10 +131,15 @@ def _download(arguments: Namespace, progress: ProgressLine) -> None:
     entries = catalogue()
     if arguments.name is None:
         for name, entry in entries.items():
-            show(f"{name}: {entry.about}\n  {entry.terms}\n  {entry.path if entry.path.exists() else entry.url}")
+            show(
+                f"{name}: {entry.about}\n  {entry.terms}\n  "
+                f"{entry.path if entry.path.exists() else entry.url}"
+            )
         return
     if arguments.name not in entries:
-        raise InputError(f"There is no download “{arguments.name}”. Choose from {', '.join(entries)}.")
+        raise InputError(
+            f"There is no download “{arguments.name}”. Choose from {', '.join(entries)}."
+        )
     entry = entries[arguments.name]
     tell(f"{entry.title}. {entry.terms}")
     path = accept_file(entry, arguments.file) if arguments.file else download(entry, progress)
@@ -143,8 +156,12 @@ def _methods(arguments: Namespace, progress: ProgressLine) -> None:
         defaults = entry.estimator().get_params()
         for option in entry.estimator.options:
             setting = f"  {option.name}={format_value(defaults[option.name])}".ljust(20)
-            show(textwrap.fill(option.help, 100, initial_indent=setting, subsequent_indent=" " * 20))
-    show("\nAn option may list values (pca=50/100) or a range (dims=4..16..2); dims may be “search”.")
+            show(
+                textwrap.fill(option.help, 100, initial_indent=setting, subsequent_indent=" " * 20)
+            )
+    show(
+        "\nAn option may list values (pca=50/100) or a range (dims=4..16..2); dims may be “search”."
+    )
 
 
 def _presets(arguments: Namespace, progress: ProgressLine) -> None:

@@ -44,12 +44,18 @@ class ColorScatter:
         classes = Classes.of(labels)
         means = classes.means(images)
         within = sum(
-            _channel_scatter(images[start : start + _BLOCK] - means[classes.codes[start : start + _BLOCK]])
+            _channel_scatter(
+                images[start : start + _BLOCK] - means[classes.codes[start : start + _BLOCK]]
+            )
             for start in range(0, len(images), _BLOCK)
         )
         mean_color = classes.sizes @ means.mean(axis=(1, 2), dtype=np.float64) / len(images)
-        of_means = _channel_scatter((means - mean_color) * np.sqrt(classes.sizes)[:, None, None, None])
-        return cls(_channel_scatter(means - means.mean(axis=0)), np.asarray(within), within + of_means)
+        of_means = _channel_scatter(
+            (means - mean_color) * np.sqrt(classes.sizes)[:, None, None, None]
+        )
+        return cls(
+            _channel_scatter(means - means.mean(axis=0)), np.asarray(within), within + of_means
+        )
 
     def fisher_ratios(self, matrix: Array) -> Array:
         """Eq. 25 for each column's component image on its own, at the full working size."""

@@ -15,11 +15,14 @@ _MOST_BYTES = 1024
 
 
 def read_box_files(path: Path, collection: Collection) -> dict[str, Crop]:
-    """A crop for every sample, from a folder or ZIP of box files; an empty one if it has no file."""
+    """A crop for every sample, from a folder or ZIP of box files; empty if it has no file."""
     if not path.exists():
         raise InputError(f"{path} does not exist.")
     source = FolderSource(path) if path.is_dir() else ZipSource(path)
-    names = ((re.search(r"(?:^|/)lab(\d{1,6})(\.txt)?$", p, re.I), p) for p in source.paths([], unwatched))
+    names = (
+        (re.search(r"(?:^|/)lab(\d{1,6})(\.txt)?$", p, re.I), p)
+        for p in source.paths([], unwatched)
+    )
     files = {int(match[1]): file for match, file in names if match}
     crops = {}
     for sample in collection.samples:
@@ -47,6 +50,8 @@ def _read_box(name: str, content: bytes, person: int) -> Crop:
         raise InputError(f"The box file {name} does not read “x0 y0 x1 y1 sN”.")
     left, top, right, bottom, named = (int(field[:9]) for field in fields.groups())
     if named != person:
-        raise InputError(f"The box file {name} is for person s{named}, but should be for s{person}.")
+        raise InputError(
+            f"The box file {name} is for person s{named}, but should be for s{person}."
+        )
     # The files count pixels from 1 and include both ends.
     return Crop((left - 1, top - 1, right, bottom), origin="imported")

@@ -56,7 +56,9 @@ class _Meter:
         self._done += count
         if self._done > MAX_DOWNLOAD_BYTES:
             raise InputError(f"The download passed the limit of {MAX_DOWNLOAD_BYTES >> 20:,} MB.")
-        self._watch(min(self._done, self.total) >> 10, self.total >> 10, f"Downloading {self._title} (kB)")
+        self._watch(
+            min(self._done, self.total) >> 10, self.total >> 10, f"Downloading {self._title} (kB)"
+        )
 
     def reset(self) -> None:
         self._done = 0
@@ -73,14 +75,17 @@ def download(entry: CatalogueEntry, watch: Watch = unwatched) -> Path:
     meter = _Meter(entry.title, watch)
     downloader = pooch.HTTPDownloader(meter, chunk_size=1 << 16, timeout=_TIMEOUT_SECONDS)
     try:
-        pooch.retrieve(entry.url, entry.sha256, entry.path.name, entry.path.parent, downloader=downloader)
+        pooch.retrieve(
+            entry.url, entry.sha256, entry.path.name, entry.path.parent, downloader=downloader
+        )
     except InputError:
         raise
     except (OSError, ValueError) as error:
         cause = "its checksum is wrong" if "SHA256" in str(error) else type(error).__name__
         raise InputError(
             f"{entry.title} could not be downloaded ({cause}). Get it another way from "
-            f"{entry.url}, then choose the file in the catalogue or give it to tdcs download --file."
+            f"{entry.url}, then choose the file in the catalogue or give it to tdcs "
+            "download --file."
         ) from error
     return entry.path
 

@@ -70,7 +70,9 @@ class Collection:
     def with_samples_changed(self, keys: Iterable[str], **changes: Any) -> "Collection":
         chosen = set(keys)
         samples = [replace(s, **changes) if s.key in chosen else s for s in self.samples]
-        return self.edited(samples=in_natural_order(samples) if "person" in changes else tuple(samples))
+        return self.edited(
+            samples=in_natural_order(samples) if "person" in changes else tuple(samples)
+        )
 
     def crop_set(self, name: str) -> CropSet:
         if name not in self.crop_sets:

@@ -17,13 +17,17 @@ from tdcs_gui.data.decoding import to_bytes
 from tdcs_gui.data.matrices import MATRIX_SUFFIXES, write_matrix_file
 
 
-def export_crops(collection: Collection, dataset: Dataset, target: Path, watch: Watch = unwatched) -> None:
+def export_crops(
+    collection: Collection, dataset: Dataset, target: Path, watch: Watch = unwatched
+) -> None:
     """Write `dataset` in a form that opens again as a dataset. A folder must be new or empty."""
     suffix = target.suffix.lower()
     collection.protect(target if suffix in MATRIX_SUFFIXES else target / "crop.png")
     paths = np.array(dataset.paths)
     if suffix == ".npz":
-        write_matrix_file(target, {"images": dataset.images, "labels": dataset.labels, "paths": paths})
+        write_matrix_file(
+            target, {"images": dataset.images, "labels": dataset.labels, "paths": paths}
+        )
     elif suffix == ".mat":
         column_major = dataset.images.T.reshape(-1, len(paths)).T
         arrays = {"fea": column_major, "gnd": dataset.codes + 1.0, "paths": paths}

@@ -83,7 +83,9 @@ class Region:
         return cls((left + right - across) / 2 - template.height * down, across, down)
 
     def corners(self) -> list[complex]:
-        return [self.corner + offset for offset in (0, self.across, self.across + self.down, self.down)]
+        return [
+            self.corner + offset for offset in (0, self.across, self.across + self.down, self.down)
+        ]
 
     def scale_to(self, size: Size) -> float:
         """Output pixels per source pixel, along the axis that shrinks least."""
@@ -94,8 +96,10 @@ class Region:
         scale = min(1.0, longest / max(abs(self.down), abs(self.across)))
         return max(1, round(abs(self.down) * scale)), max(1, round(abs(self.across) * scale))
 
-    def resample(self, image: Image.Image, full_width: int, full_height: int, size: Size) -> Image.Image:
-        """Cut this region, antialiased, from `image`, which may be a reduced copy of the full one."""
+    def resample(
+        self, image: Image.Image, full_width: int, full_height: int, size: Size
+    ) -> Image.Image:
+        """Cut this region, antialiased, from `image`, which may be a reduced copy."""
         x, y = image.width / full_width, image.height / full_height
         corner, across, down = (
             complex(p.real * x, p.imag * y) for p in (self.corner, self.across, self.down)

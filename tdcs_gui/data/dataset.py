@@ -90,7 +90,9 @@ class Dataset:
 
 
 def check_size(size: Sequence[int]) -> Size:
-    if len(size) != 2 or not all(isinstance(n, int | np.integer) and 2 <= n <= MAX_SIDE for n in size):
+    if len(size) != 2 or not all(
+        isinstance(n, int | np.integer) and 2 <= n <= MAX_SIDE for n in size
+    ):
         raise InputError(
             f"The working size must be rows × columns, each from 2 to {MAX_SIDE}, not {by(size)}."
         )
@@ -126,7 +128,9 @@ def decode_collection(
     usable = [(sample, outcome) for sample, outcome in pairs if not outcome.fault]
     if not usable:
         causes = some_of((f"{fault.path}: {fault.reason}" for fault in faults), 3)
-        raise InputError(f"No image in {collection.source.name} is usable ({causes or 'all are excluded'}).")
+        raise InputError(
+            f"No image in {collection.source.name} is usable ({causes or 'all are excluded'})."
+        )
     images, source_sizes = _unpack([outcome.value for _, outcome in usable], size)
     return Dataset(
         images,
@@ -141,7 +145,9 @@ def decode_collection(
 def _unpack(records: Sequence[bytes], size: Size) -> tuple[Array, Array]:
     headers = np.array([_RECORD.unpack_from(record) for record in records])
     pictures = [
-        np.frombuffer(record, np.uint8 if depth == 1 else np.float32, offset=_RECORD.size).reshape(*size, -1)
+        np.frombuffer(record, np.uint8 if depth == 1 else np.float32, offset=_RECORD.size).reshape(
+            *size, -1
+        )
         for record, depth in zip(records, headers[:, 2], strict=True)
     ]
     color = any((pixels != pixels[..., :1]).any() for pixels in pictures)

@@ -20,10 +20,10 @@ MAX_PIXELS = 150_000_000
 #: A JPEG is decoded at a reduced scale only while this many source pixels remain per output pixel.
 _OVERSAMPLING = 3
 _FORMATS = ("JPEG", "PNG", "PPM", "BMP", "GIF", "TIFF", "WEBP", "HEIF", "AVIF", "JPEG2000")
-IMAGE_SUFFIXES = frozenset(
-    ".jpg .jpeg .jpe .jfif .png .bmp .gif .tif .tiff .webp .pgm .ppm .pbm .pnm .heic .heif .avif "
-    ".jp2".split()
-)
+IMAGE_SUFFIXES = frozenset({
+    ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".pgm",
+    ".ppm", ".pbm", ".pnm", ".heic", ".heif", ".avif", ".jp2",
+})  # fmt: skip
 _PROFILE_SPACES = {"RGB": "RGB", "L": "GRAY", "CMYK": "CMYK"}
 
 # MAX_PIXELS is checked instead, and lies above the size at which Pillow starts to warn.
@@ -81,7 +81,11 @@ class ArrayPicture(Picture):
             return self._pixels
         planes = np.moveaxis(np.atleast_3d(self._pixels), 2, 0)
         cut = [region.resample(Image.fromarray(plane), *self.size, size) for plane in planes]
-        return np.dstack(cut).reshape(*size, *self._pixels.shape[2:]).clip(0, 1)
+        return (
+            np.dstack([np.asarray(plane) for plane in cut])
+            .reshape(*size, *self._pixels.shape[2:])
+            .clip(0, 1)
+        )
 
 
 class EncodedPicture(Picture):

@@ -65,7 +65,9 @@ def _face(person: int) -> _Face:
 
     def blend(first: tuple[int, ...], second: tuple[int, ...], tint: float) -> Array:
         share = between()
-        return share * np.array(first) + (1 - share) * np.array(second) + random.normal(0, tint, 3)
+        return np.asarray(
+            random.normal(share * np.array(first) + (1 - share) * np.array(second), tint)
+        )
 
     skin = blend((236, 196, 168), (140, 96, 68), 4)
     return _Face(

@@ -63,7 +63,9 @@ class Detector:
             doubts.append("several faces")
         if face.confidence < 1:
             doubts.append("low confidence")
-        crop = Crop(face.box, face.eyes).scaled(picture.size[0] / image.width, picture.size[1] / image.height)
+        crop = Crop(face.box, face.eyes).scaled(
+            picture.size[0] / image.width, picture.size[1] / image.height
+        )
         assert crop.box is not None
         eyes = crop.eyes
         if with_eyes:
@@ -118,7 +120,9 @@ class CascadeDetector(Detector):
             )
             faces = []
             for (x, y, side, _), count in zip(boxes, neighbours, strict=True):
-                turned = (complex(x + side / 2, y + side / 2) - middle) * np.exp(1j * np.radians(tilt))
+                turned = (complex(x + side / 2, y + side / 2) - middle) * np.exp(
+                    1j * np.radians(tilt)
+                )
                 centre = turned + middle - complex(margin, margin)
                 faces.append(_Face(_square(centre, side), count / self._CONFIDENT_NEIGHBOURS))
             if faces and (not best or _surest(faces) > _surest(best)):
@@ -179,7 +183,9 @@ class YuNetDetector(Detector):
                 score / self._CONFIDENT_SCORE,
                 (a, b, c, d),
             )
-            for x, y, width, height, a, b, c, d, *_, score in ([] if rows is None else rows.tolist())
+            for x, y, width, height, a, b, c, d, *_, score in (
+                [] if rows is None else rows.tolist()
+            )
         ]
 
     def _eyes(self, picture: Picture, box: Box, rough: Eyes | None) -> Eyes | None:

@@ -24,7 +24,11 @@ def identical_groups(images: Array, origins: Sequence[Hashable]) -> Array:
     same_pixels = _first_with_same([xxhash.xxh3_128_digest(row.data) for row in rows])
     distinct = np.unique(same_pixels)
     everyone = np.arange(len(rows))
-    pairs = [np.c_[everyone, same_origin], np.c_[everyone, same_pixels], _near_pairs(rows, distinct)]
+    pairs = [
+        np.c_[everyone, same_origin],
+        np.c_[everyone, same_pixels],
+        _near_pairs(rows, distinct),
+    ]
     starts, ends = np.concatenate(pairs).T
     links = csr_array((np.ones(len(starts)), (starts, ends)), shape=(len(rows), len(rows)))
     return np.asarray(connected_components(links, directed=False)[1])
@@ -43,7 +47,9 @@ def _near_pairs(rows: Array, among: Array) -> Array:
     bands = np.array_split(rows, min(_SIGNATURE_LENGTH, rows.shape[1]), axis=1)
     signatures = np.column_stack([band.mean(axis=1) for band in bands])[among]
     reach = _GRAY_LEVEL * np.sqrt(len(bands))
-    distances, nearest = KDTree(signatures).query(signatures, _CANDIDATES, distance_upper_bound=reach)
+    distances, nearest = KDTree(signatures).query(
+        signatures, _CANDIDATES, distance_upper_bound=reach
+    )
     found, column = np.nonzero(np.isfinite(distances))
     candidates = np.c_[among[found], among[np.asarray(nearest)[found, column]]]
     pairs = [

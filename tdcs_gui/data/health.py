@@ -46,7 +46,11 @@ def check_health(dataset: Dataset) -> list[Finding]:
     few = dict.fromkeys(dataset.labels[rows_of_few])
     flag("too-few", f"Fewer than {FEWEST_IMAGES} images: {some_of(few)}.", rows_of_few)
     if dataset.is_color:
-        gray = [row for row, image in enumerate(dataset.images) if (image[..., 1:] == image[..., :2]).all()]
+        gray = [
+            row
+            for row, image in enumerate(dataset.images)
+            if (image[..., 1:] == image[..., :2]).all()
+        ]
         message = f"{counted(len(gray), 'gray image')} among colour ones: {some_of(keys[gray])}."
         flag("mixed-color", message, gray)
     return findings

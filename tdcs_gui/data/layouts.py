@@ -17,7 +17,9 @@ Rule = Callable[[Parts], str | None]
 _SIDES: dict[str, Side] = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 _FIELD_BREAK = r"[-_. ]+"
 _AR_OR_YALE = re.compile(r"([MW]-\d+)-\d+$|(yaleB\d+)_P\d\d", re.IGNORECASE)
-_CAMERA_PREFIX = re.compile(r"(img|dsc[fn]?|pxl|image|photo|frame|\d{4}-?\d\d-?\d\d)(?![a-z])", re.I)
+_CAMERA_PREFIX = re.compile(
+    r"(img|dsc[fn]?|pxl|image|photo|frame|\d{4}-?\d\d-?\d\d)(?![a-z])", re.I
+)
 
 
 class AmbiguousLayout(InputError):  # noqa: N818
@@ -49,7 +51,10 @@ def _by_name(parts: Parts) -> str | None:
 
 #: Each rule with its description. Rules see the path below the folders that all images share.
 RULES: dict[str, tuple[Rule, str]] = {
-    "folder": (lambda parts: parts[-2] if len(parts) > 1 else None, "The folder that holds the image"),
+    "folder": (
+        lambda parts: parts[-2] if len(parts) > 1 else None,
+        "The folder that holds the image",
+    ),
     "top-folder": (lambda parts: parts[0] if len(parts) > 1 else None, "The outermost folder"),
     "folder-path": (lambda parts: "/".join(parts[:-1]), "The whole path of folders"),
     "name": (_by_name, "The file name without its last field"),
@@ -81,7 +86,9 @@ def group_by_person(paths: Sequence[str], rule: str = "auto") -> tuple[list[Samp
     elif rule in RULES:
         people = [RULES[rule][0](p) for p in parts]
     else:
-        raise InputError(f"There is no person rule “{rule}”. Use {', '.join(RULES)} or regex:PATTERN.")
+        raise InputError(
+            f"There is no person rule “{rule}”. Use {', '.join(RULES)} or regex:PATTERN."
+        )
     by_folder = "folder" in rule
     spelling = {} if by_folder else same_spelling(person for person in people if person)
     reason = "not in any person's folder" if by_folder else "its name does not tell the person"

@@ -133,7 +133,9 @@ def _as_images(
     values: Array, count: int, shape: tuple[int, ...] | None, *, column_major: bool
 ) -> Array:
     if values.ndim < 2 or count not in (values.shape[0], values.shape[-1]) or not values.size:
-        raise InputError(f"there are {count:,} labels, but the images have shape {by(values.shape)}.")
+        raise InputError(
+            f"there are {count:,} labels, but the images have shape {by(values.shape)}."
+        )
     if len(values) != count:
         values = np.moveaxis(values, -1, 0)
     if values.ndim == 2:
@@ -145,7 +147,9 @@ def _as_images(
     if values.ndim == 4 and values.shape[3] not in (1, 3) and values.shape[1] in (1, 3):
         values = np.moveaxis(values, 1, 3)
     if values.shape[3:] not in ((), (1,), (3,)):
-        raise InputError(f"images must have one or three channels, not shape {by(values.shape[1:])}.")
+        raise InputError(
+            f"images must have one or three channels, not shape {by(values.shape[1:])}."
+        )
     return values[..., 0] if values.shape[3:] == (1,) else values
 
 

@@ -90,7 +90,7 @@ def open_collection(
     image_shape: Size | None = None,
     watch: Watch = unwatched,
 ) -> Collection:
-    """List the samples at one location, or at a training and a test location. Nothing is decoded."""
+    """List the samples at one location, or at a training and a test one. Nothing is decoded."""
     if len(locations) == 2:
         train, test = (open_collection([at], person_rule, image_shape, watch) for at in locations)
         return _paired(train, test)
@@ -124,7 +124,8 @@ def _crop_sets(crops: dict[str, Crop]) -> dict[str, CropSet]:
 
 def _paired(train: Collection, test: Collection) -> Collection:
     sides: dict[Side, Collection] = {"train": train, "test": test}
-    samples, skipped, crops = [], [], {}
+    samples, skipped = [], []
+    crops: dict[str, Crop] = {}
     for side, part in sides.items():
         samples += [replace(s, path=f"{side}/{s.path}", side=side) for s in part.samples]
         skipped += [replace(s, path=f"{side}/{s.path}") for s in part.skipped]

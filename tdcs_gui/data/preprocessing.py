@@ -19,7 +19,7 @@ def _divided(images: Array, scale: Array) -> Array:
 
 
 def equalize(images: Array) -> Array:
-    """Flatten each image's histogram, with one curve for all its channels so that hues keep their order."""
+    """Flatten each image's histogram. One curve serves all its channels, to keep the hues."""
     result = np.empty_like(images)
     for target, image in zip(result, images, strict=True):
         levels = to_bytes(image)
@@ -34,14 +34,16 @@ def standardize(images: Array) -> Array:
 
 
 def tan_triggs(images: Array) -> Array:
-    """Gamma 0.2, a difference of Gaussians (σ = 1 and 2), then contrast equalisation (α = 0.1, τ = 10)."""
+    """Gamma 0.2, a difference of Gaussians (σ = 1 and 2), then contrast equalisation."""
     from scipy.ndimage import gaussian_filter  # noqa: PLC0415 - slow to import
 
     alpha, tau = 0.1, 10.0
     bright = images**0.2
     edges = gaussian_filter(bright, 1.0, axes=(1, 2)) - gaussian_filter(bright, 2.0, axes=(1, 2))
     for ceiling in (np.inf, tau):
-        edges = _divided(edges, _per_image_mean(np.minimum(np.abs(edges), ceiling) ** alpha) ** (1 / alpha))
+        edges = _divided(
+            edges, _per_image_mean(np.minimum(np.abs(edges), ceiling) ** alpha) ** (1 / alpha)
+        )
     return np.asarray(tau * np.tanh(edges / tau), images.dtype)
 
 

@@ -129,7 +129,9 @@ class FolderSource(FileSource):
         inside = target.resolve().is_relative_to(self.root.resolve())
         # A new image in a scanned folder would become a sample; beside a manifest it would not.
         matters = target.exists() or not self.is_manifest
-        return super().owns(target) or (inside and matters and target.suffix.lower() in IMAGE_SUFFIXES)
+        return super().owns(target) or (
+            inside and matters and target.suffix.lower() in IMAGE_SUFFIXES
+        )
 
     def _open(self, path: str) -> IO[bytes]:
         file = self.root / path

@@ -25,6 +25,7 @@ PROTOCOLS = {
     "folders": ("Train and test folders", ""),
     "people": ("People-disjoint", "N"),
 }
+RANDOM_PROTOCOLS = ("random", "kfold", "people")
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,9 @@ class Plan:
     @property
     def test_to_train(self) -> float:
         split = self.trials[0][0]
-        return len(np.union1d(split.probes, np.setdiff1d(split.gallery, split.fit))) / len(split.fit)
+        return len(np.union1d(split.probes, np.setdiff1d(split.gallery, split.fit))) / len(
+            split.fit
+        )
 
 
 def default_protocol(dataset: Dataset) -> str:
@@ -65,7 +68,9 @@ def parse_protocol(text: str) -> tuple[str, str]:
     """Check a protocol such as `random:5`, and return its kind and argument."""
     kind, _, argument = (part.strip() for part in text.lower().partition(":"))
     if kind not in PROTOCOLS:
-        forms = ", ".join(f"{name}:{form}" if form else name for name, (_, form) in PROTOCOLS.items())
+        forms = ", ".join(
+            f"{name}:{form}" if form else name for name, (_, form) in PROTOCOLS.items()
+        )
         raise InputError(f"There is no split “{text}”. Use one of: {forms}.")
     form = PROTOCOLS[kind][1]
     shots = r"\d{1,9}(-\d{1,9})?(,\d{1,9}(-\d{1,9})?)*"
@@ -89,15 +94,19 @@ def make_plan(datasets: Sequence[Dataset], protocol: str, repeats: int = 1, seed
     protocol = default_protocol(dataset) if protocol == "auto" else protocol
     kind, argument = parse_protocol(protocol)
     splitter = _Splitter(datasets, kind, argument)
-    if repeats > 1 and kind not in ("random", "kfold", "people"):
+    if repeats > 1 and kind not in RANDOM_PROTOCOLS:
         splitter.notes.append(f"{protocol} is always the same split, so it was run once.")
         repeats = 1
     splits = [
-        split for repeat in range(repeats) for split in splitter.splits(np.random.default_rng([seed, repeat]))
+        split
+        for repeat in range(repeats)
+        for split in splitter.splits(np.random.default_rng([seed, repeat]))
     ]
     splitter.finish(protocol, splits)
     splits = [split for split in splits if len(split.probes)]
-    return Plan(protocol, [splits] if kind == "loo" else [[split] for split in splits], splitter.notes)
+    return Plan(
+        protocol, [splits] if kind == "loo" else [[split] for split in splits], splitter.notes
+    )
 
 
 def fold_numbers(codes: Array, folds: int, random: np.random.Generator) -> Array:
@@ -137,7 +146,9 @@ class _Splitter:
             yield self._people_disjoint(random)
         elif self._kind == "loo":
             if len(codes) > MAX_LEAVE_ONE_OUT:
-                raise InputError(f"Leave-one-out takes at most {MAX_LEAVE_ONE_OUT:,} images. Use kfold:10.")
+                raise InputError(
+                    f"Leave-one-out takes at most {MAX_LEAVE_ONE_OUT:,} images. Use kfold:10."
+                )
             groups = self._groupings[0]
             for row in np.unique(groups, return_index=True)[1]:
                 others = groups != groups[row]
@@ -168,9 +179,13 @@ class _Splitter:
             train = _within(shots, train_shots)
             test = _within(shots, test_shots) if test_shots else ~train
             if (train & test).any():
-                raise InputError(f"Shot {shots[train & test][0]} is named for both training and test.")
+                raise InputError(
+                    f"Shot {shots[train & test][0]} is named for both training and test."
+                )
             return train, test
-        train = _positions(self._codes, random if self._kind == "random" else None) < int(self._argument)
+        train = _positions(self._codes, random if self._kind == "random" else None) < int(
+            self._argument
+        )
         return train, ~train
 
     def _people_disjoint(self, random: np.random.Generator) -> Split:

@@ -100,7 +100,13 @@ class _Decoder:
             if key.startswith("_") or not key.endswith("_"):
                 raise ValueError(f"{key} is not a learned attribute")
             steps = key == "steps_"
-            setattr(model, key, msgspec.convert(value, list[Step], dec_hook=self) if steps else self._learned(value))
+            setattr(
+                model,
+                key,
+                msgspec.convert(value, list[Step], dec_hook=self)
+                if steps
+                else self._learned(value),
+            )
         return model
 
     def _learned(self, value: Any) -> Any:

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tdcs_gui.core.errors import InputError
 from tdcs_gui.data.collection import Collection
 from tdcs_gui.experiment.presets.reproduction import Reproduction
 from tdcs_gui.experiment.results import RunResult, SweepResult
-from tdcs_gui.experiment.spec import Experiment
+from tdcs_gui.experiment.spec import Kind
 
 Outcome = RunResult | SweepResult | Reproduction
 
@@ -31,28 +30,27 @@ class Run:
             what = outcome.title
         return f"Run {self.number}: {what}"
 
+    @property
+    def kind(self) -> Kind:
+        if isinstance(self.outcome, RunResult):
+            return "comparison"
+        return "sweep" if isinstance(self.outcome, SweepResult) else "reproduction"
+
     def repeatable(self, project: Path | None) -> Outcome:
-        """The outcome with a spec that finds these very crops from outside the window."""
+        """The outcome with a spec that names its edited crops, in `project` if they are saved."""
         if not self.collection.revision:
             return self.outcome
-        if project is None:
-            raise InputError("This run used edited crops or labels. Save the project first.")
-        spec = replace(
-            self.outcome.spec,
-            dataset=str(project),
-            revision=self.collection.revision,
-            test="",
-            person_rule="auto",
-            image_shape=None,
-        )
+        spec = replace(self.outcome.spec, revision=self.collection.revision)
+        if project is not None:
+            spec = replace(
+                spec, dataset=str(project), test="", person_rule="auto", image_shape=None
+            )
         return replace(self.outcome, spec=spec)
 
-    def same_images(self, collection: Collection, spec: Experiment) -> bool:
-        """Whether `collection` under `spec` gives the images that this run saw."""
-        own, own_spec = self.collection, self.outcome.spec
-        return (
-            own.source.locations == collection.source.locations
-            and own.samples == collection.samples
-            and (own_spec.size, own_spec.preprocess) == (spec.size, spec.preprocess)
-            and all(own.crop_sets.get(n) == collection.crop_sets.get(n) for n in own_spec.crops)
+    def same_images(self, collection: Collection) -> bool:
+        """Whether `collection` still has the samples and crops that this run saw."""
+        own = self.collection
+        return own.samples == collection.samples and all(
+            own.crop_sets.get(name) == collection.crop_sets.get(name)
+            for name in self.outcome.spec.crops
         )

@@ -6,19 +6,24 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Watch, unwatched
+from tdcs_gui.core.tensor import Array
 from tdcs_gui.data.autocrop import detect_faces, with_found_crops
 from tdcs_gui.data.box_files import read_box_files
-from tdcs_gui.data.collection import ALIGNED_CROP_SET, DEFAULT_CROP_SET, Collection
+from tdcs_gui.data.collection import ALIGNED_CROP_SET, DEFAULT_CROP_SET, Collection, Sample
 from tdcs_gui.data.crops import CropSet, Size
 from tdcs_gui.data.dataset import Dataset, decode_collection
 from tdcs_gui.data.opening import open_collection
 from tdcs_gui.data.preprocessing import preprocess
+from tdcs_gui.data.sources import Source
 from tdcs_gui.experiment.spec import Experiment
 
 #: Words of `--crop` that cannot name a crop set, and the set that each stands for in results.
 CROP_MODES = {"none": "whole", "detect": DEFAULT_CROP_SET, "align": ALIGNED_CROP_SET}
+_LONGEST_CROP = 1024
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,7 @@ def load_dataset(
     cache: bool = True,
     **options: Any,
 ) -> Dataset:
-    """Read a folder, a ZIP, CSV, MAT or NPZ file, or a project, as images of `size` (rows, columns).
+    """Read a folder, a ZIP, CSV, MAT or NPZ file, or a project, at `size` (rows, columns).
 
     `crop` is "none", "detect", "align" or the name of a project's crop set. `options` are data
     fields of `Experiment`, such as `person_rule`, `preprocess`, `boxes` or `detector_model`.
@@ -58,7 +63,14 @@ def collection_of(spec: Experiment, watch: Watch = unwatched) -> Collection:
         project = load_project(Path(spec.dataset), [spec.relink] if spec.relink else None)
         collection = project.collection_at(spec.revision)
         if spec.test or spec.person_rule != "auto":
-            raise InputError("A project fixes its own images and people; drop --test and --person-rule.")
+            raise InputError(
+                "A project fixes its own images and people; drop --test and --person-rule."
+            )
+    elif spec.revision:
+        raise InputError(
+            "This run used edited crops or labels. Save them as a project, and give that in place "
+            "of the dataset."
+        )
     else:
         locations = [spec.dataset, spec.test] if spec.test else [spec.dataset]
         collection = open_collection(locations, spec.person_rule, spec.image_shape, watch)
@@ -86,7 +98,21 @@ def load_data(
         datasets[name if label in datasets or label in spec.crops else label] = replace(
             dataset, images=preprocess(dataset.images, spec.preprocess)
         )
-    return ExperimentData(collection, dict(zip(datasets, _common(list(datasets.values())), strict=True)))
+    return ExperimentData(
+        collection, dict(zip(datasets, _common(list(datasets.values())), strict=True))
+    )
+
+
+def load_crop(
+    source: Source, sample: Sample, crop_set: CropSet, spec: Experiment, *, full: bool, color: bool
+) -> Array:
+    """One sample as training sees it, or with `full` at the crop's own resolution."""
+    picture = source.picture(sample.path)
+    region = crop_set.region(sample.key, *picture.size, spec.size)
+    pixels = picture.render(region, region.natural_size(_LONGEST_CROP) if full else spec.size)
+    planes = np.atleast_3d(pixels / np.float32(255 if pixels.dtype == np.uint8 else 1))
+    image = np.broadcast_to(planes, (*planes.shape[:2], 3)) if color else planes[..., 0]
+    return np.asarray(preprocess(image[None], spec.preprocess)[0])
 
 
 def _crop_set(

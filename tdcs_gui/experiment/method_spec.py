@@ -23,7 +23,9 @@ def parse_values(option: Option, text: str) -> tuple[Any, ...]:
     """Read one value, a list `a/b/c`, or a range `low..high[..step]`."""
     values: list[Any] = []
     for part in text.split("/"):
-        bounds = re.fullmatch(r"\s*(\d{1,9})(?:[x×]\1)?\.\.(\d{1,9})(?:[x×]\2)?(?:\.\.([1-9]\d{0,8}))?\s*", part)
+        bounds = re.fullmatch(
+            r"\s*(\d{1,9})(?:[x×]\1)?\.\.(\d{1,9})(?:[x×]\2)?(?:\.\.([1-9]\d{0,8}))?\s*", part
+        )
         items = range(int(bounds[1]), int(bounds[2]) + 1, int(bounds[3] or 1)) if bounds else [part]
         if not 0 < len(items) <= MAX_CANDIDATES - len(values):
             raise InputError(f"{option.name}={text} must give from 1 to {MAX_CANDIDATES:,} values.")
@@ -74,7 +76,8 @@ class MethodSpec:
         values = {
             option.name: parse_values(option, self.options[option.name])
             for option in self.entry.estimator.options
-            if option.name in self.options and (option.name, self.options[option.name]) != ("dims", SEARCH)
+            if option.name in self.options
+            and (option.name, self.options[option.name]) != ("dims", SEARCH)
         }
         if math.prod(map(len, values.values())) > MAX_CANDIDATES:
             raise InputError(f"its options combine to more than {MAX_CANDIDATES:,} settings.")

@@ -81,9 +81,6 @@ class _StoredProject:
     runs: list[_StoredRun]
 
 
-_OUTCOME_FIELDS = {RunResult: "comparison", SweepResult: "sweep", Reproduction: "reproduction"}
-
-
 def save_project(project: Project, path: Path) -> None:
     project.collection.protect(path)
     collections = list(dict.fromkeys([project.collection, *(r.collection for r in project.runs)]))
@@ -96,7 +93,7 @@ def save_project(project: Project, path: Path) -> None:
                 run.number,
                 run.finished,
                 collections.index(run.collection),
-                **{_OUTCOME_FIELDS[type(run.outcome)]: run.outcome},  # type: ignore[arg-type]
+                **{run.kind: run.outcome},  # type: ignore[arg-type]
             )
             for run in project.runs
         ],
@@ -135,14 +132,21 @@ def load_project(path: Path, relink: Sequence[str] | None = None) -> Project:
     if not whole:
         raise InputError(f"{path} is damaged: it lacks its sources, samples or crops.")
     source = _find_source(stored, path, relink)
-    collections = [Collection(source, r.samples, r.skipped, r.crop_sets, r.name) for r in stored.revisions]
+    collections = [
+        Collection(source, r.samples, r.skipped, r.crop_sets, r.name) for r in stored.revisions
+    ]
 
     def relocated(spec: Experiment) -> Experiment:
         dataset, *test = source.locations
         return replace(spec, dataset=dataset, test="".join(test))
 
     runs = [
-        Run(run.number, run.finished, collections[run.revision], replace(outcome, spec=relocated(outcome.spec)))
+        Run(
+            run.number,
+            run.finished,
+            collections[run.revision],
+            replace(outcome, spec=relocated(outcome.spec)),
+        )
         for run in stored.runs
         if (outcome := run.comparison or run.sweep or run.reproduction)
     ]
@@ -151,12 +155,16 @@ def load_project(path: Path, relink: Sequence[str] | None = None) -> Project:
 
 def _find_source(stored: _StoredProject, path: Path, relink: Sequence[str] | None) -> Source:
     beside = [
-        at.relative if at.relative == DEMO else os.path.normpath(path.resolve().parent / at.relative)
+        at.relative
+        if at.relative == DEMO
+        else os.path.normpath(path.resolve().parent / at.relative)
         for at in stored.locations
     ]
     saved = [at.absolute for at in stored.locations]
     if relink and len(relink) != len(saved):
-        raise InputError("This project has separate train and test images. Relink it in the window.")
+        raise InputError(
+            "This project has separate train and test images. Relink it in the window."
+        )
     samples = stored.revisions[0].samples
     probed = samples[:: max(1, len(samples) // _PROBED_SAMPLES)]
     for locations in [relink] if relink else [beside, saved]:

@@ -2,7 +2,7 @@
 
 import platform
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -137,13 +137,20 @@ class RunResult:
 
     @property
     def baseline(self) -> int:
-        return baseline_index(self.spec.baseline, [result.line.method for result in self.results])
+        return baseline_index(self.spec.baseline, [result.line for result in self.results])
 
-    def p_values(self, baseline: int, rate: str = "rank1") -> list[float | None]:
+    def against(self, index: int) -> "RunResult":
+        """The same results with another baseline."""
+        line = self.results[index].line
+        baseline = f"{line.method}@{line.crop_set}" if len(self.spec.crops) > 1 else line.method
+        return replace(self, spec=replace(self.spec, baseline=baseline))
+
+    def p_values(self, rate: str = "rank1") -> list[float | None]:
         """Holm-adjusted p-values of each method's difference from the baseline.
 
-        Several splits give the corrected resampled t-test. One gives McNemar's test, of rank-1 only.
+        Several splits give the corrected resampled t-test; one gives McNemar's, of rank-1 only.
         """
+        baseline = self.baseline
         others = [result for index, result in enumerate(self.results) if index != baseline]
         reference = self.results[baseline]
         if len(reference.trials) > 1:
@@ -158,7 +165,7 @@ class RunResult:
         return [*adjusted[:baseline], None, *adjusted[baseline:]]
 
     def to_json(self) -> dict[str, Any]:
-        tests = {rate: self.p_values(self.baseline, rate) for rate in ("rank1", "eer")}
+        tests = {rate: self.p_values(rate) for rate in ("rank1", "eer")}
         return {
             "dataset": self.dataset.to_json(),
             "results": [
@@ -176,17 +183,22 @@ class RunResult:
         return str(results_table(self))
 
 
-def baseline_index(baseline: str, methods: Sequence[str]) -> int:
-    """Which method `baseline` names, by its full text or else by its name."""
+def baseline_index(baseline: str, lines: Sequence[Line]) -> int:
+    """Which line `METHOD[@CROP_SET]` names, by the method's full text or else by its name."""
     if not baseline:
         return 0
-    wanted, specs = MethodSpec.parse(baseline), [MethodSpec.parse(text) for text in methods]
-    if wanted in specs:
-        return specs.index(wanted)
-    names = [spec.name for spec in specs]
-    if wanted.options or wanted.name not in names:
+    method, _, crop_set = baseline.partition("@")
+    wanted = MethodSpec.parse(method)
+    specs = {
+        index: MethodSpec.parse(line.method)
+        for index, line in enumerate(lines)
+        if crop_set in ("", line.crop_set)
+    }
+    matches = [index for index, spec in specs.items() if spec == wanted]
+    matches += [index for index, spec in specs.items() if MethodSpec(spec.name, {}) == wanted]
+    if not matches:
         raise InputError(f"The baseline {baseline} is not one of the methods being compared.")
-    return names.index(wanted.name)
+    return matches[0]
 
 
 @dataclass(frozen=True)
@@ -216,13 +228,13 @@ class SweepResult:
         return np.asarray(np.nansum(self.scores, axis=-1) / np.where(known, known, np.nan))
 
     def to_json(self) -> dict[str, Any]:
-        means = self.means()
+        means = np.ma.masked_invalid(self.means()).tolist()
         return {
             "dataset": self.dataset.to_json(),
             "axes": [{"name": axis.name, "values": axis.values} for axis in self.axes],
             "results": [
                 {"method": line.method, "crop": line.crop_set, self.spec.measure: cells}
-                for line, cells in zip(self.lines, np.where(np.isnan(means), None, means).tolist(), strict=True)  # type: ignore[call-overload]
+                for line, cells in zip(self.lines, means, strict=True)
             ],
             "notes": self.notes,
             "settings": asdict(self.spec),

@@ -52,8 +52,8 @@ def run_experiment(
     data = data or load_data(spec, watch=watch)
     plan = make_plan(list(data.datasets.values()), spec.split, spec.repeats, spec.seed)
     spec = replace(with_methods(spec, data), split=plan.protocol)
-    baseline_index(spec.baseline, spec.methods)
     lines = lines_of(spec.methods, list(data.datasets))
+    baseline_index(spec.baseline, lines)
     for line in lines:
         MethodSpec.parse(line.method).check(data.datasets[line.crop_set].images.shape[1:])
 
@@ -117,7 +117,9 @@ class _Run:
         settings = method.settings(dataset.images.shape[1:], dataset.codes[split.fit])
         return Search(method.entry.estimator, settings, dataset, self.spec.metric, group.check)
 
-    def _best_on_test(self, lines: list[Line], watch: Watch, jobs: int | None) -> dict[Line, Setting]:
+    def _best_on_test(
+        self, lines: list[Line], watch: Watch, jobs: int | None
+    ) -> dict[Line, Setting]:
         """The papers' protocol: the setting whose mean rank-1 on the test images is highest."""
         trials = self.plan.trials
         group = TaskGroup("Searching settings", len(lines) * len(trials), watch, jobs)
@@ -129,16 +131,21 @@ class _Run:
             group.advance()
             return rates
 
-        rates = group.run([partial(score, s, n) for s in searches.values() for n in range(len(trials))])
+        rates = group.run(
+            [partial(score, s, n) for s in searches.values() for n in range(len(trials))]
+        )
         return {
-            line: search.best(np.mean(rates[index * len(trials) : (index + 1) * len(trials)], axis=0))
+            line: search.best(
+                np.mean(rates[index * len(trials) : (index + 1) * len(trials)], axis=0)
+            )
             for index, (line, search) in enumerate(searches.items())
         }
 
     def _trial(self, line: Line, number: int, fixed: Setting | None, group: TaskGroup) -> _Fitted:
         dataset, trial = self.data.datasets[line.crop_set], self.plan.trials[number]
         images, codes = dataset.images, dataset.codes
-        comparisons, seconds, notes, first_model, chosen = [], [], [], None, []
+        comparisons: list[Comparison] = []
+        seconds, notes, first_model, chosen = [], [], None, []
 
         def progress(step: Step) -> None:
             group.check()
@@ -150,7 +157,11 @@ class _Run:
             setting = fixed or search.settings[0]
             if len(search.settings) > 1:
                 setting = fixed or search.best_by_validation(split.fit, self.spec.seed)
-                varied = (name for name in setting if any(s[name] != setting[name] for s in search.settings))
+                varied = (
+                    name
+                    for name in setting
+                    if any(s[name] != setting[name] for s in search.settings)
+                )
                 chosen.append(describe({name: setting[name] for name in varied}))
                 notes += [f"Skipped in the search: {fault}" for fault in search.faults.values()][:1]
             training = images[split.fit]
@@ -159,11 +170,15 @@ class _Run:
             seconds.append(perf_counter() - started)
             gallery = model.transform(images[split.gallery])
             probes = model.transform(images[split.probes])
-            comparison = Comparison(probes, codes[split.probes], gallery, codes[split.gallery], self.spec.metric)
+            comparison = Comparison(
+                probes, codes[split.probes], gallery, codes[split.gallery], self.spec.metric
+            )
             comparisons.append(comparison.hold_scores() if len(trial) > 1 else comparison)
             notes += model.notes_
             first_model = first_model or model
             group.advance()
         commonest = max(chosen, key=chosen.count, default="")
-        result = TrialResult(evaluate(comparisons, group.check), float(np.mean(seconds)), gallery.shape[1], commonest)
+        result = TrialResult(
+            evaluate(comparisons, group.check), float(np.mean(seconds)), gallery.shape[1], commonest
+        )
         return _Fitted(result, notes, first_model if number == 0 else None)

@@ -42,8 +42,9 @@ class Search:
         score_split = self._hits if measure == "rank1" else self._comparisons
         for split in trial:
             for index, part in score_split(split):
-                held = len(trial) > 1 and measure != "rank1"
-                parts[index].append(part.hold_scores() if held else part)
+                if isinstance(part, Comparison) and len(trial) > 1:
+                    part.hold_scores()
+                parts[index].append(part)
                 if len(parts[index]) == len(trial):
                     yield index, self._pooled(parts.pop(index), measure)
         for index in parts:
@@ -58,7 +59,7 @@ class Search:
         if np.isnan(rank1).all():
             raise InputError(next(iter(self.faults.values())))
         tied = np.flatnonzero(rank1 >= np.nanmax(rank1) - 1e-12)
-        return self.settings[tied[len(tied) // 2]]
+        return self.settings[int(tied[len(tied) // 2])]
 
     def best_by_validation(self, training_rows: Array, seed: int) -> Setting:
         """Choose by rank-1 on held-out folds of the training images; no other image is read."""
@@ -67,7 +68,9 @@ class Search:
         splits: list[Split] = []
         for fold in range(_VALIDATION_FOLDS):
             kept, held = training_rows[folds != fold], training_rows[folds == fold]
-            held = held[np.isin(codes[held], codes[kept]) & ~np.isin(pictures[held], pictures[kept])]
+            held = held[
+                np.isin(codes[held], codes[kept]) & ~np.isin(pictures[held], pictures[kept])
+            ]
             if len(held) and sum(len(s.probes) for s in splits) < _ENOUGH_VALIDATION_IMAGES:
                 splits.append(Split(kept, kept, held))
         if not splits:
@@ -92,10 +95,22 @@ class Search:
             yield from zip(sizes, codes[split.gallery][nearest] == codes[split.probes], strict=True)
 
     def _comparisons(self, split: Split) -> Iterator[tuple[int, Comparison]]:
-        probe_people, gallery_people = self.dataset.codes[split.probes], self.dataset.codes[split.gallery]
+        probe_people, gallery_people = (
+            self.dataset.codes[split.probes],
+            self.dataset.codes[split.gallery],
+        )
         for sizes, probes, gallery in self._features(split):
             for index, size in sizes.items():
-                yield index, Comparison(probes[:, :size], probe_people, gallery[:, :size], gallery_people, self.metric)
+                yield (
+                    index,
+                    Comparison(
+                        probes[:, :size],
+                        probe_people,
+                        gallery[:, :size],
+                        gallery_people,
+                        self.metric,
+                    ),
+                )
 
     def _features(self, split: Split) -> Iterator[tuple[dict[int, int], Array, Array]]:
         """For each fit: the feature count of every setting that it serves, and the features."""

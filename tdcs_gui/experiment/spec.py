@@ -13,6 +13,7 @@ from tdcs_gui.core.wording import by
 from tdcs_gui.data.crops import Size
 
 Selection = Literal["validation", "test"]
+Kind = Literal["comparison", "sweep", "reproduction"]
 Measure = Literal["rank1", "tar", "eer"]
 
 PROJECT_SUFFIX = ".tdcs"
@@ -95,7 +96,9 @@ class Experiment:
         """A script that repeats this experiment."""
         function = "reproduce" if preset else "run_sweep" if self.over else "run_experiment"
         leading = f"{preset!r}, " if preset else ""
-        arguments = "".join(f"    {name}={value!r},\n" for name, value in self.stated(preset).items())
+        arguments = "".join(
+            f"    {name}={value!r},\n" for name, value in self.stated(preset).items()
+        )
         return (
             f"from tdcs_gui import Experiment, {function}\n\n"
             f"experiment = Experiment(\n    {self.dataset!r},\n{arguments})\n"

@@ -24,8 +24,8 @@ from tdcs_gui.experiment.spec import Experiment
 from tdcs_gui.experiment.tasks import TaskGroup
 
 #: Axes that are not simply a method's option.
-GENERAL_AXES = {
-    "dims": Option("dims", "Dimension (k, or k×k for tensor methods)", "int", ""),
+_GENERAL_AXES = {
+    "dims": Option("dims", "Dimension (k or k×k)", "int", ""),
     "rows": Option("rows", "Rows kept, L₁", "int", ""),
     "cols": Option("cols", "Columns kept, L₂", "int", ""),
     "train": Option("train", "Training images per person", "int", ""),
@@ -43,20 +43,30 @@ class _Axis:
     values: tuple[Any, ...]
 
 
+def sweepable(methods: Sequence[MethodSpec]) -> dict[str, Option]:
+    """The axes that these methods can be swept over."""
+    own = {option.name: option for method in methods for option in method.entry.estimator.options}
+    return _GENERAL_AXES | {name: option for name, option in own.items() if name != "dims"}
+
+
 def _parse_axes(over: Sequence[str], methods: Sequence[MethodSpec]) -> list[_Axis]:
-    options = {o.name: o for method in methods for o in method.entry.estimator.options} | GENERAL_AXES
+    options = sweepable(methods)
     axes = []
     for text in over:
         name, _, values = (part.strip() for part in text.partition("="))
         if name not in options:
-            raise InputError(f"These methods cannot be swept over “{name}”. Use {', '.join(options)}.")
+            raise InputError(
+                f"These methods cannot be swept over “{name}”. Use {', '.join(options)}."
+            )
         axes.append(_Axis(options[name], parse_values(options[name], values)))
     if not 1 <= len({axis.option.name for axis in axes}) == len(axes) <= 2:
         raise InputError("A sweep takes one or two different axes, such as dims=2..20.")
     if math.prod(len(axis.values) for axis in axes) > MAX_CANDIDATES:
         raise InputError(f"A sweep has at most {MAX_CANDIDATES:,} cells.")
     for method in methods:
-        if method.options.get("dims") == "search" or any(len(v) > 1 for v in method.listed_values().values()):
+        if method.options.get("dims") == "search" or any(
+            len(v) > 1 for v in method.listed_values().values()
+        ):
             raise InputError(f"In a sweep each option takes one value, but {method} lists several.")
     return axes
 
@@ -113,7 +123,9 @@ def run_sweep(
     group = TaskGroup("Sweeping", result.scores.size, watch, jobs)
     notes: list[str] = []
     for (train, side), points in stages.items():
-        staged = load_data(replace(spec, size=(side, side)), data.collection, watch) if side else data
+        staged = (
+            load_data(replace(spec, size=(side, side)), data.collection, watch) if side else data
+        )
         split = f"{kind}:{train}" if train else spec.split
         plan = make_plan(list(staged.datasets.values()), split, spec.repeats, spec.seed)
         notes += [*plan.notes, *_fill(result, points, staged, plan, group)]

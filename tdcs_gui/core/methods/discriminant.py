@@ -1,5 +1,7 @@
 """LDA on flattened images: after PCA, or with a ridge."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from tdcs_gui.core.classes import Classes
@@ -58,7 +60,7 @@ class LDA(VectorMethod):
 
     title = "LDA"
     summary = "Fisherfaces: PCA, then the directions that separate people, on gray images."
-    options = (PCA_SIZE, VECTOR_DIMS, SPACE)
+    options: ClassVar[tuple[Option, ...]] = (PCA_SIZE, VECTOR_DIMS, SPACE)
 
     def __init__(
         self, pca: int | str = "auto", dims: int | str = "auto", space: str = "gray"

@@ -121,7 +121,7 @@ class TIsoProjection(_Isometric, TensorMethod):
     summary = "Row and column bases, and colour where present, that keep distances along a graph."
     options = (SHAPE_DIMS, _GRAPH, _NEIGHBORS, MAX_ITER, TOLERANCE, SPACE)
 
-    def __init__(  # noqa: PLR0917
+    def __init__(
         self,
         dims: Sequence[int] = (12, 12),
         graph: str = "supervised",

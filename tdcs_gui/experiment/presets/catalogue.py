@@ -35,14 +35,32 @@ class Preset:
 PRESETS = {
     "tdcs-fig4": Preset("TDCS", "Fig. 4: convergence", "AR", tdcs_paper.convergence),
     "tdcs-table1": Preset("TDCS", "Table I: time and iterations", "AR", tdcs_paper.timing),
-    "tdcs-fig5": Preset("TDCS", "Eq. 44, 45 and Fig. 5: colour components", "AR", tdcs_paper.colors),
+    "tdcs-fig5": Preset(
+        "TDCS", "Eq. 44, 45 and Fig. 5: colour components", "AR", tdcs_paper.colors
+    ),
     "tdcs-fig6": Preset("TDCS", "Fig. 6: ROC curves", "AR", tdcs_paper.roc),
-    "tdcs-fig7": Preset("TDCS", "Fig. 7: 2D-LDA on T1, D1 and gray", "AR", tdcs_paper.first_components),
-    "tdcs-fig8": Preset("TDCS", "Eq. 46, 47 and Fig. 8: colour components", "Georgia Tech", tdcs_paper.colors),
-    "tdcs-fig9": Preset("TDCS", "Fig. 9: ROC curves", "Georgia Tech", tdcs_paper.roc, compares_crops=True),
-    "tdcs-fig10": Preset("TDCS", "Fig. 10: 2D-LDA on T1, D1 and gray", "Georgia Tech", tdcs_paper.first_components),
-    "tisop-table1": Preset("TIsoProjection", "Table 1: recognition rates", "ORL", isometric_paper.recognition_table, 10),
-    "tisop-table2": Preset("TIsoProjection", "Table 2: recognition rates", "YaleB", isometric_paper.recognition_table, 10),
+    "tdcs-fig7": Preset(
+        "TDCS", "Fig. 7: 2D-LDA on T1, D1 and gray", "AR", tdcs_paper.first_components
+    ),
+    "tdcs-fig8": Preset(
+        "TDCS", "Eq. 46, 47 and Fig. 8: colour components", "Georgia Tech", tdcs_paper.colors
+    ),
+    "tdcs-fig9": Preset(
+        "TDCS", "Fig. 9: ROC curves", "Georgia Tech", tdcs_paper.roc, compares_crops=True
+    ),
+    "tdcs-fig10": Preset(
+        "TDCS", "Fig. 10: 2D-LDA on T1, D1 and gray", "Georgia Tech", tdcs_paper.first_components
+    ),
+    "tisop-table1": Preset(
+        "TIsoProjection", "Table 1: recognition rates", "ORL", isometric_paper.recognition_table, 10
+    ),
+    "tisop-table2": Preset(
+        "TIsoProjection",
+        "Table 2: recognition rates",
+        "YaleB",
+        isometric_paper.recognition_table,
+        10,
+    ),
 }
 
 
@@ -91,5 +109,9 @@ def _head_and_aligned(collection: Collection, spec: Experiment) -> tuple[str, ..
     """One crop set of each kind, preferring the chosen one; empty unless there are both."""
     names = sorted(collection.crop_sets, key=lambda name: name not in spec.crops)
     head = [name for name in names if not collection.crop_sets[name].aligned]
-    aligned = [name for name in names if collection.crop_sets[name].aligned and collection.crop_sets[name].crops]
+    aligned = [
+        name
+        for name in names
+        if collection.crop_sets[name].aligned and collection.crop_sets[name].crops
+    ]
     return (head[0], aligned[0]) if head and aligned and set(spec.crops) <= set(names) else ()

@@ -56,10 +56,17 @@ def recognition_table(bench: Bench) -> list[Block]:
         *_claims(rates, sizes, np.array(paper["tisop"]["rank1"][: len(sizes)])),
         Table(
             "Rank-1 recognition rate",
-            ["Training images", "Method", "Published", "Measured, best on test (optimistic)", "Measured, validated"],
+            [
+                "Training images",
+                "Method",
+                "Published",
+                "Measured, best on test (optimistic)",
+                "Measured, validated",
+            ],
             rows,
             f"In percent, with the dimension in brackets: mean ± standard deviation over "
-            f"{bench.spec.repeats} random splits. The paper picks the dimension on the test images, "
+            f"{bench.spec.repeats} random splits. The paper picks the dimension on the "
+            "test images, "
             "and the verdicts follow it. Validated dimensions come from the training images alone.",
         ),
         Chart(
@@ -67,7 +74,14 @@ def recognition_table(bench: Bench) -> list[Block]:
             Axis("Training images per person", whole=True),
             Axis("Rank-1, best on test (optimistic)", rate=True),
             [
-                Series(title, np.array(sizes), column / 100, METHODS[name].color, METHODS[name].dashes, marks=np.arange(len(sizes)))
+                Series(
+                    title,
+                    np.array(sizes),
+                    column / 100,
+                    METHODS[name].color,
+                    METHODS[name].dashes,
+                    marks=np.arange(len(sizes)),
+                )
                 for name, title, column in zip(_METHODS, _TITLES, rates.T, strict=True)
             ],
         ),
@@ -78,18 +92,28 @@ def _claims(rates: Array, sizes: list[int], published_tisop: Array) -> list[Clai
     """`rates` has one row per training size and one column per method."""
 
     def per_size(texts: list[str]) -> str:
-        return "; ".join(f"{text} with {size}" for text, size in zip(texts, sizes, strict=True)) + "."
+        return (
+            "; ".join(f"{text} with {size}" for text, size in zip(texts, sizes, strict=True)) + "."
+        )
 
     def extremes(columns: Array) -> str:
-        return per_size([f"{_TITLES[c]} {row[c]:.1f}" for c, row in zip(columns, rates, strict=True)])
+        return per_size(
+            [f"{_TITLES[c]} {row[c]:.1f}" for c, row in zip(columns, rates, strict=True)]
+        )
 
     tisop, vector, tensor = rates[:, -1], rates[:, : len(_VECTOR)], rates[:, len(_VECTOR) :]
-    falling = [title for title, steps in zip(_TITLES, np.diff(rates, axis=0).T, strict=True) if (steps < 0).any()]
+    falling = [
+        title
+        for title, steps in zip(_TITLES, np.diff(rates, axis=0).T, strict=True)
+        if (steps < 0).any()
+    ]
     return [
         Claim(
             f"TIsoProjection reaches its published rates, to within {_CLOSE:g} points.",
             bool((tisop >= published_tisop - _CLOSE).all()),
-            per_size([f"{a:.1f} against {b:.1f}" for a, b in zip(tisop, published_tisop, strict=True)]),
+            per_size(
+                [f"{a:.1f} against {b:.1f}" for a, b in zip(tisop, published_tisop, strict=True)]
+            ),
         ),
         Claim(
             "TIsoProjection has the highest rate at every training size.",
@@ -100,7 +124,12 @@ def _claims(rates: Array, sizes: list[int], published_tisop: Array) -> list[Clai
             "Tensor methods do better than vector methods overall.",
             bool((tensor.mean(axis=1) > vector.mean(axis=1)).all()),
             "Mean of each group: "
-            + per_size([f"{a:.1f} against {b:.1f}" for a, b in zip(tensor.mean(1), vector.mean(1), strict=True)]),
+            + per_size(
+                [
+                    f"{a:.1f} against {b:.1f}"
+                    for a, b in zip(tensor.mean(1), vector.mean(1), strict=True)
+                ]
+            ),
         ),
         Claim(
             "IsoProjection does better than PCA and LDA.",

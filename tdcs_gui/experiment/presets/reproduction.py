@@ -65,10 +65,17 @@ class Reproduction:
             "preset": self.preset,
             "dataset": self.dataset.to_json(),
             "tables": [
-                {"title": t.title, "columns": t.columns, "rows": [list(map(cell, r)) for r in t.rows]}
+                {
+                    "title": t.title,
+                    "columns": t.columns,
+                    "rows": [list(map(cell, r)) for r in t.rows],
+                }
                 for t in self.tables
             ],
-            "claims": [{"claim": c.statement, "holds": c.holds, "evidence": c.evidence} for c in self.claims],
+            "claims": [
+                {"claim": c.statement, "holds": c.holds, "evidence": c.evidence}
+                for c in self.claims
+            ],
             "notes": self.notes,
             "settings": asdict(self.spec),
             "versions": self.versions,
@@ -76,7 +83,9 @@ class Reproduction:
 
     def __str__(self) -> str:
         tables = [f"{table.title}\n{table}\n{table.caption}".strip() for table in self.tables]
-        claims = [f"{claim.verdict}: {claim.statement}\n  {claim.evidence}" for claim in self.claims]
+        claims = [
+            f"{claim.verdict}: {claim.statement}\n  {claim.evidence}" for claim in self.claims
+        ]
         return "\n\n".join([self.title, *tables, *claims])
 
 
@@ -104,7 +113,11 @@ class Bench:
             reached = max(reached, 99 * done // max(total, 1))
             self.watch(100 * self._finished + reached, 100 * self.planned, f"{text}, {spec.split}")
 
-        data = self.data if spec.size == self.spec.size else load_data(spec, self.data.collection, watch)
+        data = (
+            self.data
+            if spec.size == self.spec.size
+            else load_data(spec, self.data.collection, watch)
+        )
         result = run_experiment(spec, watch=watch, jobs=1 if timed else self.jobs, data=data)
         self._finished += 1
         self.notes += [note for note in result.notes if note not in self.notes]

@@ -61,7 +61,11 @@ def convergence(bench: Bench) -> list[Block]:
             sum(_sweeps(cid)) > 7 * _sweeps(tdcs)[0],
             evidence,
         ),
-        Claim("CID's first procedure does not converge in 20 iterations.", not _converged(cid)[0], evidence),
+        Claim(
+            "CID's first procedure does not converge in 20 iterations.",
+            not _converged(cid)[0],
+            evidence,
+        ),
         _PCA_REMARK,
         Table("Iterations", ["Method", "Published (AR)", "Measured"], rows),
         *run_views.convergence_charts(run_views.steps_of(run)),
@@ -89,7 +93,10 @@ def timing(bench: Bench) -> list[Block]:
         ["CID (N − C) iterations, measured", *map(_counts, textbook)],
     ]
     ratios = [slow.fit_seconds / fast.fit_seconds for slow, fast in zip(cid, tdcs, strict=True)]
-    ends = f"{ratios[0]:.1f} times as long at {sizes[0]}×{sizes[0]}, and {ratios[-1]:.1f} at {sizes[-1]}×{sizes[-1]}"
+    ends = (
+        f"{ratios[0]:.1f} times as long at {sizes[0]}×{sizes[0]}, and {ratios[-1]:.1f} at "
+        f"{sizes[-1]}×{sizes[-1]}"
+    )
     return [
         Claim(
             "TDCS trains faster than CID at every size.",
@@ -104,7 +111,8 @@ def timing(bench: Bench) -> list[Block]:
         Claim(
             "CID's time grows faster with the image size than TDCS's.",
             ratios[-1] > ratios[0],
-            f"CID took {ends}. Here CID works through the N×N Gram matrix, not the paper's pixel × pixel scatters.",
+            f"CID took {ends}. Here CID works through the N×N Gram matrix, not the paper's "
+            "pixel × pixel scatters.",
         ),
         _PCA_REMARK,
         Table(
@@ -121,7 +129,9 @@ def _matrix_beside_paper(space: ColorSpace, printed: Array, equation: int) -> tu
     turned = space.matrix * np.where(cosines < 0, -1, 1)
     rows: list[list[str | Number]] = [
         [name, *(Number(float(value), 4) for value in (*theirs, *ours, abs(cosine)))]
-        for name, theirs, ours, cosine in zip(space.names, printed.T, turned.T, cosines, strict=True)
+        for name, theirs, ours, cosine in zip(
+            space.names, printed.T, turned.T, cosines, strict=True
+        )
     ]
     method = space.title.split()[0]
     columns = [f"{origin} {channel}" for origin in ("Published", "Measured") for channel in "RGB"]
@@ -168,7 +178,9 @@ def _verification(result: MethodResult) -> str:
     return f"{result.label}: {rate}EER {100 * result.eer:.1f}%."
 
 
-def _beats(statement: str, winner: MethodResult, rivals: list[MethodResult], *shown: MethodResult) -> Claim:
+def _beats(
+    statement: str, winner: MethodResult, rivals: list[MethodResult], *shown: MethodResult
+) -> Claim:
     """Better means a lower EER, and no lower TAR at 0.1% FAR."""
     holds = all(
         winner.eer < rival.eer and (winner.tar_at(0.001) or 0) >= (rival.tar_at(0.001) or 0)
@@ -180,17 +192,23 @@ def _beats(statement: str, winner: MethodResult, rivals: list[MethodResult], *sh
 def _gap(*results: MethodResult) -> float:
     """The widest difference in TAR between these curves, from 0.1% FAR up."""
     grid = FAR_GRID[FAR_GRID >= 0.001]
-    curves = [np.mean([t.evaluation.roc.tar_curve(grid) for t in r.trials], axis=0) for r in results]
+    curves = [
+        np.mean([t.evaluation.roc.tar_curve(grid) for t in r.trials], axis=0) for r in results
+    ]
     return float(np.ptp(curves, axis=0).max())
 
 
 def _overlap(statement: str, *results: MethodResult) -> Claim:
     gap = _gap(*results)
-    evidence = f"TAR differs by up to {100 * gap:.1f} points; {100 * _OVERLAP:g} counts as overlapping."
+    evidence = (
+        f"TAR differs by up to {100 * gap:.1f} points; {100 * _OVERLAP:g} counts as overlapping."
+    )
     return Claim(statement, gap <= _OVERLAP, evidence)
 
 
-_NO_NUMBERS = Text("The paper prints these curves without numbers, so its claims are what is compared.")
+_NO_NUMBERS = Text(
+    "The paper prints these curves without numbers, so its claims are what is compared."
+)
 
 
 def roc(bench: Bench) -> list[Block]:
@@ -208,12 +226,21 @@ def roc(bench: Bench) -> list[Block]:
         claims.append(_beats("CID verifies better than 2D-LDA.", cid, [lda2d], textbook))
     elif sets > 1:
         gaps = _gap(*run.results[:2]), _gap(*run.results[sets : sets + 2])
-        evidence = f"TAR changes by up to {100 * gaps[0]:.1f} points for TDCS, {100 * gaps[1]:.1f} for CID."
+        evidence = (
+            f"TAR changes by up to {100 * gaps[0]:.1f} points for TDCS, "
+            f"{100 * gaps[1]:.1f} for CID."
+        )
         claims += [_overlap(overlap, *run.results[:2]), Claim(robust, gaps[0] < gaps[1], evidence)]
     else:
         needs = "This needs a head and an aligned crop set, such as --crop detect --crop align."
         claims += [Claim(overlap, None, needs), Claim(robust, None, needs)]
-    return [*claims, _NO_NUMBERS, _PCA_REMARK, run_views.roc_chart(run, bands=False), run_views.results_table(run)]
+    return [
+        *claims,
+        _NO_NUMBERS,
+        _PCA_REMARK,
+        run_views.roc_chart(run, bands=False),
+        run_views.results_table(run),
+    ]
 
 
 def first_components(bench: Bench) -> list[Block]:
@@ -225,6 +252,13 @@ def first_components(bench: Bench) -> list[Block]:
     else:
         claims = [
             _overlap("2D-LDA gives almost the same curve on T1, D1 and gray.", t1, d1, gray),
-            _beats("One colour component is not enough: all three do better.", tdcs, [t1, d1, gray]),
+            _beats(
+                "One colour component is not enough: all three do better.", tdcs, [t1, d1, gray]
+            ),
         ]
-    return [*claims, _NO_NUMBERS, run_views.roc_chart(run, bands=False), run_views.results_table(run)]
+    return [
+        *claims,
+        _NO_NUMBERS,
+        run_views.roc_chart(run, bands=False),
+        run_views.results_table(run),
+    ]

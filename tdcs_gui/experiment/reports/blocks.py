@@ -33,7 +33,9 @@ class Number(Struct, frozen=True):
 
     def __str__(self) -> str:
         spread = "" if self.spread is None else f" ± {self.spread:.{self.digits}f}"
-        return f"{self.value:.{self.digits}f}{spread}" + (f" ({self.remark})" if self.remark else "")
+        return f"{self.value:.{self.digits}f}{spread}" + (
+            f" ({self.remark})" if self.remark else ""
+        )
 
 
 def percent(rates: Array, remark: str = "") -> Number:
@@ -113,13 +115,17 @@ class Axis(Struct, frozen=True):
         elif self.scale == "log" and 0.7 < span <= min(2.5, most / 3):
             values = np.outer(10.0 ** np.arange(math.floor(low), high + 1), (1, 2, 5)).ravel()
         elif self.scale == "log" and span > 1.5:
-            values = 10.0 ** np.arange(math.ceil(max(low, -16)), min(high, 300) + 1e-9, math.ceil(span / most))
+            values = 10.0 ** np.arange(
+                math.ceil(max(low, -16)), min(high, 300) + 1e-9, math.ceil(span / most)
+            )
         else:
             start, end = self.value(low), self.value(high)
             rough = max((end - start) / most, 1.0 if self.whole or self.names else 1e-12)
             power = 10 ** math.floor(math.log10(rough))
             step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
-            values = (step * np.arange(math.ceil(start / step - 1e-9), end / step + 1e-9)).round(12) + 0.0
+            values = (step * np.arange(math.ceil(start / step - 1e-9), end / step + 1e-9)).round(
+                12
+            ) + 0.0
         if self.names:
             values = values[(values >= 0) & (values < len(self.names))]
         placed = zip(self.position(values).tolist(), values.tolist(), strict=True)
@@ -171,7 +177,22 @@ class Pictures(_Block, frozen=True):
     caption: str = ""
 
 
-Figure = Chart | HeatMap | Pictures
+class Scatter(_Block, frozen=True):
+    """Points of shape `(N, 2)`, drawn as triangles where `tested` and else as circles."""
+
+    title: str
+    x: Axis
+    y: Axis
+    points: Array
+    labels: list[str]
+    colors: list[str]
+    tested: Array
+    #: Pairs of indices into `points`.
+    edges: Array
+    caption: str = ""
+
+
+Figure = Chart | HeatMap | Pictures | Scatter
 Block = Text | Table | Claim | Figure
 
 

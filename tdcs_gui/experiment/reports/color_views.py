@@ -48,10 +48,17 @@ def color_table(spaces: list[ColorSpace]) -> Table:
     rows: list[list[str | Number]] = [
         [space.title, name, *(Number(float(w), 4) for w in weights), Number(float(ratio), 3)]
         for space in spaces
-        for name, weights, ratio in zip(space.names, space.matrix.T, space.fisher_ratios(), strict=True)
+        for name, weights, ratio in zip(
+            space.names, space.matrix.T, space.fisher_ratios(), strict=True
+        )
     ]
-    caption = "The Fisher ratio is that of the whole component image, on the first split's training images."
-    return Table("Colour components", ["Space", "Component", "R", "G", "B", "Fisher ratio"], rows, caption)
+    caption = (
+        "The Fisher ratio is that of the whole component image, on the first split's "
+        "training images."
+    )
+    return Table(
+        "Colour components", ["Space", "Component", "R", "G", "B", "Fisher ratio"], rows, caption
+    )
 
 
 def component_pictures(spaces: list[ColorSpace], picture: Array) -> Pictures:

@@ -27,7 +27,9 @@ def script_of(outcome: Outcome) -> str:
 def notes_of(outcome: Outcome) -> list[str]:
     """Everything that a reader should know before trusting the numbers."""
     dataset = outcome.dataset
-    notes = ["These faces are synthetic, so the figures say nothing about real ones."] * dataset.synthetic
+    notes = [
+        "These faces are synthetic, so the figures say nothing about real ones."
+    ] * dataset.synthetic
     if dataset.skipped:
         notes.append(f"Skipped: {some_of((f'{s.path} ({s.reason})' for s in dataset.skipped), 3)}.")
     notes += outcome.notes
@@ -37,7 +39,10 @@ def notes_of(outcome: Outcome) -> list[str]:
 
 
 def build_report(outcome: Outcome) -> Report:
-    blocks: list[Block] = [Text(f"{outcome.dataset}."), *(Text(n, "warning") for n in notes_of(outcome))]
+    blocks: list[Block] = [
+        Text(f"{outcome.dataset}."),
+        *(Text(n, "warning") for n in notes_of(outcome)),
+    ]
     if isinstance(outcome, RunResult):
         title, body = "Comparison of methods", _comparison(outcome)
     elif isinstance(outcome, SweepResult):
@@ -72,7 +77,9 @@ def _provenance(outcome: Outcome) -> list[Block]:
         settings |= {r.label: describe(r.model.get_params()) for r in outcome.results}
     return [
         Table("Settings", ["Setting", "Value"], [list(pair) for pair in settings.items()]),
-        Table("Versions", ["Software", "Version"], [list(pair) for pair in outcome.versions.items()]),
+        Table(
+            "Versions", ["Software", "Version"], [list(pair) for pair in outcome.versions.items()]
+        ),
         Text("To repeat this run", "heading"),
         Text(command_of(outcome), "code"),
     ]

@@ -1,5 +1,6 @@
 """A two-dimensional view of a fitted method's features."""
 
+from colorsys import hls_to_rgb
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,10 +8,13 @@ import numpy as np
 from tdcs_gui.core.eigen import PrincipalComponents, fix_signs
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.data.dataset import Dataset
+from tdcs_gui.experiment.reports.blocks import Axis, Scatter
 from tdcs_gui.experiment.results import MethodResult, RunResult
 
 #: The plane is fitted to at most this many training images, evenly spread.
 _MOST_FITTED = 600
+#: Past this many edges, an even sample of them is drawn.
+_MOST_EDGES = 20_000
 
 
 @dataclass(frozen=True)
@@ -37,3 +41,25 @@ def embed(run: RunResult, result: MethodResult, dataset: Dataset) -> Embedding:
     edges = getattr(result.model, "edges_", np.empty((0, 2), int))
     variance = float(pca.scatter_values[:2].sum() / pca.scatter_values.sum())
     return Embedding(dataset, rows, points, len(split.fit), edges, variance)
+
+
+def embedding_figure(embedding: Embedding, *, graph: bool = True) -> Scatter:
+    dataset, edges = embedding.dataset, embedding.edges
+    # Golden-ratio steps keep the hues of neighbouring people apart, however many there are.
+    shades = (
+        hls_to_rgb(code * 0.618 % 1, 0.42 + 0.1 * (code % 3), 0.7)
+        for code in range(len(dataset.people))
+    )
+    colors = ["#" + bytes(round(255 * part) for part in shade).hex() for shade in shades]
+    return Scatter(
+        "Embedding",
+        Axis("First principal axis of the features"),
+        Axis("Second principal axis"),
+        embedding.points,
+        dataset.labels[embedding.rows].tolist(),
+        [colors[code] for code in dataset.codes[embedding.rows]],
+        np.arange(len(embedding.rows)) >= embedding.training_count,
+        edges[:: 1 + len(edges) // _MOST_EDGES] if graph else edges[:0],
+        "Colour is the person. Circles are the first split's training images, triangles its test "
+        f"images. The plane shows {embedding.variance:.0%} of the features' variance.",
+    )

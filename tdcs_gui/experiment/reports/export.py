@@ -51,7 +51,9 @@ def save_table(table: Table, path: Path) -> None:
 def save_figure(figure: Figure, path: Path) -> None:
     from tdcs_gui.experiment.reports.figures import render_figure  # noqa: PLC0415 - slow to import
 
-    suffix = checked_suffix(path, FIGURE_SUFFIXES[:-1] if isinstance(figure, Pictures) else FIGURE_SUFFIXES)
+    suffix = checked_suffix(
+        path, FIGURE_SUFFIXES[:-1] if isinstance(figure, Pictures) else FIGURE_SUFFIXES
+    )
     if suffix == ".csv" and not isinstance(figure, Pictures):
         write_bytes(path, figure_csv(figure))
     else:
@@ -78,7 +80,10 @@ def score_arrays(run: RunResult, result: MethodResult, data: ExperimentData) -> 
         arrays[f"{side}_labels"] = dataset.labels[rows]
         arrays[f"{side}_paths"] = np.array(dataset.paths)[rows]
     distances = Distances(arrays["test_features"], arrays["train_features"], run.spec.metric)
-    return {**arrays, "scores": np.vstack([distances.between(rows) for rows in distances.row_blocks()])}
+    return {
+        **arrays,
+        "scores": np.vstack([distances.between(rows) for rows in distances.row_blocks()]),
+    }
 
 
 def save_scores(run: RunResult, result: MethodResult, data: ExperimentData, path: Path) -> None:
@@ -92,7 +97,9 @@ def check_export_folder(folder: Path) -> None:
         raise InputError(f"{folder} is not empty. Export to a new or empty folder.")
 
 
-def export_all(outcome: Outcome, collection: Collection, folder: Path, watch: Watch = unwatched) -> None:
+def export_all(
+    outcome: Outcome, collection: Collection, folder: Path, watch: Watch = unwatched
+) -> None:
     """Write the reports, and every table, figure and score matrix, into a new or empty folder."""
     check_export_folder(folder)
     files = list(_files(outcome, collection, watch))
@@ -105,7 +112,9 @@ def export_all(outcome: Outcome, collection: Collection, folder: Path, watch: Wa
         write(folder / name)
 
 
-def _files(outcome: Outcome, collection: Collection, watch: Watch) -> Iterator[tuple[str, Callable[[Path], None]]]:
+def _files(
+    outcome: Outcome, collection: Collection, watch: Watch
+) -> Iterator[tuple[str, Callable[[Path], None]]]:
     for suffix in REPORT_SUFFIXES:
         yield f"report{suffix}", partial(save_report, outcome, watch=watch)
     blocks = build_report(outcome).blocks
@@ -113,10 +122,15 @@ def _files(outcome: Outcome, collection: Collection, watch: Watch) -> Iterator[t
         for suffix in TABLE_SUFFIXES:
             yield f"table-{number}-{slug(table.title)}{suffix}", partial(save_table, table)
     for number, figure in enumerate((b for b in blocks if isinstance(b, Figure)), 1):
-        for suffix in (".pdf", ".svg") if isinstance(figure, Pictures) else (".pdf", ".svg", ".csv"):
+        for suffix in (
+            (".pdf", ".svg") if isinstance(figure, Pictures) else (".pdf", ".svg", ".csv")
+        ):
             yield f"figure-{number}-{slug(figure.title)}{suffix}", partial(save_figure, figure)
     if isinstance(outcome, RunResult):
         data = data_of(outcome, collection, watch)
         for number, result in enumerate(outcome.results, 1):
             for suffix in MATRIX_SUFFIXES:
-                yield f"scores-{number}-{slug(result.label)}{suffix}", partial(save_scores, outcome, result, data)
+                yield (
+                    f"scores-{number}-{slug(result.label)}{suffix}",
+                    partial(save_scores, outcome, result, data),
+                )

@@ -8,9 +8,10 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as DrawnAxis
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure as Canvas
 
-from tdcs_gui.experiment.reports.blocks import Axis, Chart, Figure, HeatMap, Pictures
+from tdcs_gui.experiment.reports.blocks import Axis, Chart, Figure, HeatMap, Pictures, Scatter
 
 _INCHES = 6.0, 4.0
 _STYLE = {
@@ -36,6 +37,8 @@ def render_figure(figure: Figure, file_format: str, *, metadata: bool = True) ->
             _draw_pictures(canvas, figure)
         elif isinstance(figure, HeatMap):
             _draw_heat_map(canvas, figure)
+        elif isinstance(figure, Scatter):
+            _draw_scatter(canvas.add_subplot(), figure)
         else:
             _draw_chart(canvas.add_subplot(), figure)
         output = BytesIO()
@@ -45,7 +48,8 @@ def render_figure(figure: Figure, file_format: str, *, metadata: bool = True) ->
 
 
 def _label_axis(drawn: DrawnAxis, axis: Axis) -> None:
-    ticks = axis.ticks(*sorted(drawn.get_view_interval()))
+    low, high = sorted(drawn.get_view_interval())
+    ticks = axis.ticks(low, high)
     drawn.set_ticks([at for at, _ in ticks], [text for _, text in ticks])
     drawn.set_label_text(axis.label)
 
@@ -69,8 +73,13 @@ def _draw_chart(axes: Axes, chart: Chart) -> None:
         )
     for level, label in chart.levels:
         axes.axhline(float(y(level)), color="0.3", linewidth=0.8)
-        axes.text(1, float(y(level)), label, transform=axes.get_yaxis_transform(), ha="right", va="bottom")
-    for drawn, axis, set_limits in ((axes.xaxis, chart.x, axes.set_xlim), (axes.yaxis, chart.y, axes.set_ylim)):
+        axes.text(
+            1, float(y(level)), label, transform=axes.get_yaxis_transform(), ha="right", va="bottom"
+        )
+    for drawn, axis, set_limits in (
+        (axes.xaxis, chart.x, axes.set_xlim),
+        (axes.yaxis, chart.y, axes.set_ylim),
+    ):
         if axis.limits:
             low, high = axis.position(axis.limits)
             set_limits(low, high + 0.01 * (high - low))
@@ -80,7 +89,12 @@ def _draw_chart(axes: Axes, chart: Chart) -> None:
     if chart.series:
         # Above the plot, where it can cover no curve.
         longest = max(len(series.label) for series in chart.series)
-        axes.figure.legend(loc="outside upper center", ncols=max(1, 84 // (longest + 9)), frameon=False, handlelength=3)
+        axes.figure.legend(
+            loc="outside upper center",
+            ncols=max(1, 84 // (longest + 9)),
+            frameon=False,
+            handlelength=3,
+        )
 
 
 def _draw_heat_map(canvas: Canvas, heat_map: HeatMap) -> None:
@@ -92,6 +106,15 @@ def _draw_heat_map(canvas: Canvas, heat_map: HeatMap) -> None:
     _label_axis(axes.xaxis, heat_map.x)
     _label_axis(axes.yaxis, heat_map.y)
     _label_axis(canvas.colorbar(mesh).ax.yaxis, heat_map.value_axis)
+
+
+def _draw_scatter(axes: Axes, scatter: Scatter) -> None:
+    segments = list(scatter.points[scatter.edges])
+    axes.add_collection(LineCollection(segments, colors="0.8", linewidths=0.4, zorder=0))
+    for marker, chosen in (("o", ~scatter.tested), ("^", scatter.tested)):
+        x, y = scatter.points[chosen].T
+        axes.scatter(x, y, 12, np.array(scatter.colors)[chosen], marker=marker, linewidths=0)
+    axes.set(xlabel=scatter.x.label, ylabel=scatter.y.label, aspect="equal")
 
 
 def _draw_pictures(canvas: Canvas, pictures: Pictures) -> None:

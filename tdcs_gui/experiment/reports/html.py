@@ -9,9 +9,11 @@ from tdcs_gui.experiment.reports.blocks import Block, Claim, Report, Table, Text
 from tdcs_gui.experiment.reports.figures import render_figure
 
 _STYLE = """
-body { font: 15px/1.5 system-ui, sans-serif; color: #1d232b; max-width: 64rem; margin: 2rem auto; padding: 0 1rem }
+body { font: 15px/1.5 system-ui, sans-serif; color: #1d232b; max-width: 64rem;
+  margin: 2rem auto; padding: 0 1rem }
 h2 { font-size: 1.15rem; margin-top: 2rem }
-table { border-collapse: collapse; display: block; overflow-x: auto; font-variant-numeric: tabular-nums }
+table { border-collapse: collapse; display: block; overflow-x: auto;
+  font-variant-numeric: tabular-nums }
 th, td { padding: .25rem .7rem; text-align: left; border-bottom: 1px solid #d5dae1 }
 .number { text-align: right; white-space: nowrap }
 img { width: 44rem; max-width: 100% }
@@ -61,6 +63,12 @@ def _table(table: Table) -> str:
 
     def row(tag: str, cells: Sequence[object]) -> str:
         pairs = zip(classes, cells, strict=True)
-        return "<tr>" + "".join(f"<{tag}{kind}>{escape(str(cell))}</{tag}>" for kind, cell in pairs) + "</tr>"
+        return (
+            "<tr>"
+            + "".join(f"<{tag}{kind}>{escape(str(cell))}</{tag}>" for kind, cell in pairs)
+            + "</tr>"
+        )
 
-    return "\n".join(["<table>", row("th", table.columns), *(row("td", r) for r in table.rows), "</table>"])
+    return "\n".join(
+        ["<table>", row("th", table.columns), *(row("td", r) for r in table.rows), "</table>"]
+    )

@@ -63,12 +63,15 @@ def _block(pdf: FPDF, block: Block) -> None:
         width, height = _FIGURE_MILLIMETRES
         _heading(pdf, block.title, height)
         file_format = "png" if isinstance(block, Pictures) else "svg"
-        pdf.image(BytesIO(render_figure(block, file_format, metadata=file_format == "png")), w=width)
+        pdf.image(
+            BytesIO(render_figure(block, file_format, metadata=file_format == "png")), w=width
+        )
     _write(pdf, block.caption, 8)
 
 
 def _table(pdf: FPDF, table: Table, columns: list[int]) -> None:
-    texts = [[str(row[column]) for column in columns] for row in (table.columns, *table.rows)]
+    texts = [[str(row[column]) for column in columns] for row in table.rows]
+    texts.insert(0, [table.columns[column] for column in columns])
     widths = [
         3 + min(45, max(*map(len, header.split() or [""]), *map(len, cells), 1))
         for header, *cells in zip(*texts, strict=True)

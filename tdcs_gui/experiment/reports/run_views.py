@@ -19,8 +19,7 @@ _MOST_EXACT_POINTS = 4000
 _MOST_RANKS = 50
 
 
-def results_table(run: RunResult, baseline: int | None = None) -> Table:
-    baseline = run.baseline if baseline is None else baseline
+def results_table(run: RunResult) -> Table:
     splits = len(run.results[0].trials)
     columns = ["Method", "Rank-1 (%)", "TAR at 0.1% FAR (%)", "TAR at 1% FAR (%)", "EER (%)", "AUC"]
     columns += ["Features", "Fit (ms)"]
@@ -34,11 +33,13 @@ def results_table(run: RunResult, baseline: int | None = None) -> Table:
         ]
         for result in run.results
     ]
-    caption = f"Split {run.spec.split}" + (f": mean ± standard deviation over {splits} splits." if splits > 1 else ".")
+    caption = f"Split {run.spec.split}" + (
+        f": mean ± standard deviation over {splits} splits." if splits > 1 else "."
+    )
     if len(run.results) > 1:
         for rate, name in [("rank1", "rank-1"), ("eer", "EER")][: 2 if splits > 1 else 1]:
             columns.append(f"p ({name})")
-            for row, p in zip(rows, run.p_values(baseline, rate), strict=True):
+            for row, p in zip(rows, run.p_values(rate), strict=True):
                 row.append("baseline" if p is None else "< 0.001" if p < 0.001 else Number(p, 3))
         test = "the corrected resampled t-test" if splits > 1 else "McNemar's test"
         caption += f" p is from {test} against the baseline, Holm-adjusted."
@@ -49,7 +50,10 @@ def results_table(run: RunResult, baseline: int | None = None) -> Table:
         caption += (
             " Optimistic settings were chosen on the test images."
             if run.spec.select == "test"
-            else " Settings were chosen by validation on the training images; the commonest is shown."
+            else (
+                " Settings were chosen by validation on the training images; the "
+                "commonest is shown."
+            )
         )
     return Table("Results", columns, rows, caption)
 
@@ -66,7 +70,9 @@ def people_table(run: RunResult) -> Table:
     people = np.concatenate(run.tested_people)
     tested = np.bincount(people)
     hits = [
-        np.bincount(people, np.concatenate([trial.evaluation.ranks == 1 for trial in result.trials]))
+        np.bincount(
+            people, np.concatenate([trial.evaluation.ranks == 1 for trial in result.trials])
+        )
         for result in run.results
     ]
     rows: list[list[str | Number]] = [
@@ -83,7 +89,7 @@ def people_table(run: RunResult) -> Table:
 
 def _roc_series(run: RunResult, result: MethodResult, *, bands: bool) -> Series:
     evaluations = [trial.evaluation for trial in result.trials]
-    resolved = FAR_GRID >= 1 / min(evaluation.roc.impostors for evaluation in evaluations)
+    resolved = 1 / min(evaluation.roc.impostors for evaluation in evaluations) <= FAR_GRID
     grid = FAR_GRID[resolved]
     curves = np.array([evaluation.roc.tar_curve(grid) for evaluation in evaluations])
     mean = curves.mean(axis=0)
@@ -122,7 +128,9 @@ def _band_caption(run: RunResult, *, bands: bool) -> str:
 def roc_chart(run: RunResult, *, log: bool = True, bands: bool = True) -> Chart:
     return Chart(
         "ROC",
-        Axis(_FAR_LABEL, "log" if log else "linear", (_lowest_far(run) if log else 0, 1), rate=True),
+        Axis(
+            _FAR_LABEL, "log" if log else "linear", (_lowest_far(run) if log else 0, 1), rate=True
+        ),
         Axis("True accept rate (TAR)", limits=(0, 1), rate=True),
         [_roc_series(run, result, bands=bands) for result in run.results],
         _band_caption(run, bands=bands),
@@ -131,7 +139,14 @@ def roc_chart(run: RunResult, *, log: bool = True, bands: bool = True) -> Chart:
 
 def det_chart(run: RunResult, *, bands: bool = True) -> Chart:
     series = [
-        Series(s.label, s.x, 1 - s.y, s.color, s.dashes, s.band and (1 - s.band[1], 1 - s.band[0], s.band[2]))
+        Series(
+            s.label,
+            s.x,
+            1 - s.y,
+            s.color,
+            s.dashes,
+            s.band and (1 - s.band[1], 1 - s.band[0], s.band[2]),
+        )
         for s in roc_chart(run, bands=bands).series
     ]
     return Chart(
@@ -173,8 +188,8 @@ def histogram_chart(run: RunResult, result: MethodResult) -> Chart:
         Axis(f"{run.spec.metric.capitalize()} distance"),
         Axis("Share of pairs", rate=True),
         [
-            outline("Genuine", first.genuine_counts, "#1F86C8", ()),
-            outline("Impostor", first.impostor_counts, "#D55E00", (4, 2)),
+            outline(f"{result.label}: genuine", first.genuine_counts, "#1F86C8", ()),
+            outline("impostor", first.impostor_counts, "#D55E00", (4, 2)),
         ],
         "From the first split. The last bin also holds all larger distances.",
     )
@@ -196,12 +211,20 @@ def convergence_charts(steps: Mapping[Line, Sequence[Step]]) -> tuple[Chart, Cha
             ends = np.flatnonzero(~np.isnan(change))
             values.append(Series(label, x, y, line.color, dashes, marks=ends))
             shown = np.maximum(change[ends], 1e-9)
-            changes.append(Series(label, x[ends], shown, line.color, dashes, marks=np.arange(len(ends))))
+            changes.append(
+                Series(label, x[ends], shown, line.color, dashes, marks=np.arange(len(ends)))
+            )
             tolerances.add(getattr(MethodSpec.parse(line.method).first_estimator(), "tol", 0))
     sweeps = Axis("Sweep", whole=True)
     levels = [(tol, f"ε = {tol:g}") for tol in sorted(tolerances) if tol]
     caption = "First split. Every update is a point, and markers end a sweep."
     return (
-        Chart("Convergence", sweeps, Axis("Criterion J", "log" if len(steps) > 1 else "linear"), values, caption),
+        Chart(
+            "Convergence",
+            sweeps,
+            Axis("Criterion J", "log" if len(steps) > 1 else "linear"),
+            values,
+            caption,
+        ),
         Chart("Change per sweep", sweeps, Axis("|ΔJ|", "log"), changes, levels=levels),
     )

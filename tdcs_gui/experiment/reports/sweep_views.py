@@ -20,7 +20,9 @@ def sweep_table(sweep: SweepResult) -> Table:
             ]
         )
     columns = [*(axis.name for axis in sweep.axes), *(line.label for line in sweep.lines)]
-    return Table("Sweep", columns, rows, f"{MEASURE_NAMES[sweep.spec.measure]} in percent. {OPTIMISM}")
+    return Table(
+        "Sweep", columns, rows, f"{MEASURE_NAMES[sweep.spec.measure]} in percent. {OPTIMISM}"
+    )
 
 
 def sweep_figures(sweep: SweepResult) -> list[Chart | HeatMap]:
@@ -45,7 +47,11 @@ def sweep_figures(sweep: SweepResult) -> list[Chart | HeatMap]:
             spread[complete] = scores[known][complete].std(axis=1, ddof=1)
             band = values[known] - spread, values[known] + spread, positions[known]
         marks = np.arange(len(known))
-        series.append(Series(line.label, positions[known], values[known], line.color, line.dashes, band, marks))
+        series.append(
+            Series(
+                line.label, positions[known], values[known], line.color, line.dashes, band, marks
+            )
+        )
     bands = " Bands are ± one standard deviation over splits." if sweep.scores.shape[-1] > 1 else ""
     return [Chart("Sweep curve", x, measure, series, OPTIMISM + bands)]
 
@@ -56,4 +62,6 @@ def _continuous(axis: SweepAxis) -> tuple[Axis, np.ndarray]:
         positions = np.array(axis.values, float)
         return Axis(axis.label, limits=(positions.min(), positions.max()), whole=True), positions
     limits = -0.5, len(axis.values) - 0.5
-    return Axis(axis.label, limits=limits, names=axis.values), np.arange(len(axis.values), dtype=float)
+    return Axis(axis.label, limits=limits, names=axis.values), np.arange(
+        len(axis.values), dtype=float
+    )

@@ -7,7 +7,7 @@ from io import StringIO
 
 import numpy as np
 
-from tdcs_gui.experiment.reports.blocks import Chart, HeatMap, Number, Table
+from tdcs_gui.experiment.reports.blocks import Chart, HeatMap, Number, Scatter, Table
 
 _LATEX = str.maketrans(
     {
@@ -39,7 +39,9 @@ _LATEX = str.maketrans(
 def _csv(rows: Iterable[Sequence[object]]) -> bytes:
     def inert(cell: object) -> object:
         """A spreadsheet would run text that starts like a formula."""
-        return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
+        return (
+            f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
+        )
 
     output = StringIO()
     csv.writer(output).writerows([inert(cell) for cell in row] for row in rows)
@@ -60,11 +62,17 @@ def table_csv(table: Table) -> bytes:
     return _csv(zip(*columns, strict=True))
 
 
-def figure_csv(figure: Chart | HeatMap) -> bytes:
+def figure_csv(figure: Chart | HeatMap | Scatter) -> bytes:
     """The plotted points, one per row. Rates are fractions."""
+    if isinstance(figure, Scatter):
+        sides = np.where(figure.tested, "test", "train").tolist()
+        placed = zip(figure.labels, sides, *figure.points.T.tolist(), strict=True)
+        return _csv([("Person", "Side", figure.x.label, figure.y.label), *placed])
     if isinstance(figure, HeatMap):
         rows, columns = figure.y.names or [], figure.x.names or []
-        cells = [(rows[r], columns[c], float(v)) for (r, c), v in np.ndenumerate(figure.values) if v == v]
+        cells = [
+            (rows[r], columns[c], float(v)) for (r, c), v in np.ndenumerate(figure.values) if v == v
+        ]
         return _csv([(figure.y.label, figure.x.label, figure.value_axis.label), *cells])
     points = [
         (series.label, figure.x.format(x) if figure.x.names else x, y)

@@ -1,0 +1,3 @@
+from tdcs_gui.gui.app import main
+
+raise SystemExit(main())

@@ -1,0 +1,48 @@
+"""The `tdcs-gui` entry point."""
+# ruff: noqa: PLC0415 - Qt is imported only once the arguments are known to be sound
+
+import os
+import signal
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from tdcs_gui import __version__
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = ArgumentParser("tdcs-gui", description="Open the TDCS Studio window.")
+    parser.add_argument("path", nargs="?", help="a dataset, a project, or :demo")
+    parser.add_argument("--version", action="version", version=f"TDCS Studio {__version__}")
+    path = parser.parse_args(argv).path
+    if (
+        sys.platform == "linux"
+        and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & os.environ.keys()
+    ):
+        parser.exit(2, "tdcs-gui: there is no display. The tdcs command works without one.\n")
+
+    from PySide6.QtCore import QSettings
+    from PySide6.QtWidgets import QApplication
+
+    from tdcs_gui.gui.jobs import collect_garbage_in, load_libraries
+    from tdcs_gui.gui.main_window import MainWindow
+    from tdcs_gui.gui.theme import apply_theme
+
+    app = QApplication(sys.argv[:1])
+    app.setOrganizationName("tdcs-studio")
+    app.setApplicationName("TDCS Studio")
+    apply_theme(str(QSettings().value("theme", "system")))
+    collect_garbage_in(app)
+    # Every call from Qt into Python waits this long for a busy worker; the default is 5 ms.
+    sys.setswitchinterval(0.0002)
+    # Ctrl+C ends the program at once; unsaved work is offered for recovery at the next start.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = MainWindow()
+    sys.excepthook = lambda _kind, error, _traceback: window.show_unexpected(error)
+    window.show()
+    app.processEvents()
+    if path:
+        window.files.open(path)
+    else:
+        window.workspace.jobs.start("libraries", lambda _: load_libraries())
+    return app.exec()

@@ -1,0 +1,80 @@
+"""Download public datasets and the YuNet detector, or accept a copy fetched by hand."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
+
+from tdcs_gui.data.catalogue import CatalogueEntry, accept_file, catalogue, download
+from tdcs_gui.gui.dialogs import prompts
+from tdcs_gui.gui.jobs import Job, Jobs
+from tdcs_gui.gui.widgets.basics import STRETCH, boxed, button, column, label, row
+from tdcs_gui.gui.widgets.notice import Notice
+
+_LANE = "download"
+_USES = {"dataset": "Open", "boxes": "Apply", "detector": "Use"}
+
+
+class CatalogueDialog(QDialog):
+    """On acceptance, `chosen` is the entry to use."""
+
+    def __init__(self, parent: QWidget, jobs: Jobs) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Public datasets")
+        self.setMinimumWidth(780)
+        self._jobs = jobs
+        self.chosen: CatalogueEntry | None = None
+        self.buttons: dict[CatalogueEntry, QPushButton] = {}
+        self.problem = Notice("error")
+        self._bar = QProgressBar()
+        self._working = boxed(row((self._bar, 1), button("Cancel", lambda: jobs.cancel(_LANE))))
+        about = label(
+            "Nothing is fetched until you ask, and every file is checked against its SHA-256.",
+            "muted",
+        )
+        cards = [self._card(entry) for entry in catalogue().values()]
+        close = row((self._working, 5), STRETCH, button("Close", self.reject))
+        self.setLayout(column(about, *cards, self.problem, STRETCH, close, margin=12))
+        jobs.changed.connect(self._refresh)
+        self.finished.connect(lambda: jobs.cancel(_LANE))
+        self._refresh()
+
+    def _card(self, entry: CatalogueEntry) -> QWidget:
+        self.buttons[entry] = button("", partial(self._fetch_or_use, entry))
+        terms = label(entry.terms, "muted", wrap=True)
+        terms.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        texts = column(label(entry.title, "heading"), label(entry.about, wrap=True), terms)
+        texts.setSpacing(1)
+        by_hand = button(
+            "I have the file…", partial(self._choose, entry), f"Use a copy of {entry.url}"
+        )
+        return boxed(row((texts, 1), by_hand, self.buttons[entry], margin=8), "card")
+
+    def _fetch_or_use(self, entry: CatalogueEntry) -> None:
+        if entry.path.exists():
+            self.chosen = entry
+            self.accept()
+        else:
+            self._start(lambda job: download(entry, job.watch))
+
+    def _choose(self, entry: CatalogueEntry) -> None:
+        if file := prompts.ask_file(self, f"Choose {entry.path.name}"):
+            self._start(lambda _: accept_file(entry, file))
+
+    def _start(self, work: Callable[[Job], Path]) -> None:
+        self.problem.say("")
+        self._jobs.start(
+            _LANE, work, refused=lambda error: self.problem.say(str(error)), title="Downloading"
+        )
+
+    def _refresh(self) -> None:
+        job = next((job for job in self._jobs.shown if job.lane == _LANE), None)
+        self._working.setVisible(job is not None)
+        if job:
+            self._bar.setMaximum(job.progress[1])
+            self._bar.setValue(job.progress[0])
+        for entry, fetch in self.buttons.items():
+            fetch.setText(_USES[entry.kind] if entry.path.exists() else "Download")
+            fetch.setEnabled(job is None)

@@ -1,0 +1,127 @@
+"""Ask where to save, then export in the background."""
+# ruff: noqa: PLC0415 - the slow imports wait until the window is up
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.gui.dialogs import prompts
+from tdcs_gui.gui.jobs import Job
+from tdcs_gui.gui.state.workspace import Workspace
+
+if TYPE_CHECKING:
+    from tdcs_gui.experiment.history import Outcome, Run
+    from tdcs_gui.experiment.reports.blocks import Figure, Table
+    from tdcs_gui.experiment.results import MethodResult, RunResult
+
+
+class Exports:
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        self._parent, self._workspace = parent, workspace
+
+    def figure(self, figure: "Figure") -> None:
+        from tdcs_gui.experiment.reports import blocks, export
+
+        path = self._ask("Save figure", blocks.slug(figure.title), export.FIGURE_SUFFIXES)
+        self._write(path, lambda _, path: export.save_figure(figure, path))
+
+    def table(self, table: "Table") -> None:
+        from tdcs_gui.experiment.reports import blocks, export
+
+        path = self._ask("Save table", blocks.slug(table.title), export.TABLE_SUFFIXES)
+        self._write(path, lambda _, path: export.save_table(table, path))
+
+    def scores(self, run: "Run", outcome: "RunResult", result: "MethodResult") -> None:
+        from tdcs_gui.experiment.reports import blocks, export
+
+        def write(job: Job, path: Path) -> None:
+            export.save_scores(
+                outcome, result, export.data_of(outcome, run.collection, job.watch), path
+            )
+
+        self._write(
+            self._ask("Save scores and features", blocks.slug(result.label), (".npz", ".mat")),
+            write,
+        )
+
+    def report(self) -> None:
+        from tdcs_gui.experiment.reports import export
+
+        if outcome := self._outcome(must_repeat=False):
+            path = self._ask("Save report", "report", export.REPORT_SUFFIXES)
+            self._write(path, lambda job, path: export.save_report(outcome, path, job.watch))
+
+    def everything(self) -> None:
+        from tdcs_gui.experiment.reports import export
+
+        if (run := self._workspace.runs.selected) and (outcome := self._outcome(must_repeat=False)):
+            folder = prompts.ask_folder(self._parent, "Choose an empty folder for the export")
+            self._write(
+                folder,
+                lambda job, path: export.export_all(outcome, run.collection, path, job.watch),
+            )
+
+    def crops(self, *, as_folder: bool) -> None:
+        from tdcs_gui.data.crop_export import export_crops
+        from tdcs_gui.experiment.loading import load_data
+
+        collection, spec = self._workspace.session.collection, self._workspace.session.experiment
+
+        def write(job: Job, path: Path) -> None:
+            export_crops(collection, load_data(spec, collection, job.watch).first, path, job.watch)
+
+        if as_folder:
+            self._write(
+                prompts.ask_folder(self._parent, "Choose an empty folder for the crops"), write
+            )
+        else:
+            self._write(self._ask("Save crops", "crops", (".npz", ".mat")), write)
+
+    def copy(self, *, python: bool) -> None:
+        from tdcs_gui.experiment.reports.compose import command_of, script_of
+
+        if outcome := self._outcome(must_repeat=True):
+            QGuiApplication.clipboard().setText(
+                script_of(outcome) if python else command_of(outcome)
+            )
+            self._workspace.announced.emit(
+                f"Copied the {'script' if python else 'command'} that repeats this run"
+            )
+
+    def _outcome(self, *, must_repeat: bool) -> "Outcome | None":
+        """The selected run, pointing at the saved project if it needs crops that only that has."""
+        run = self._workspace.runs.selected
+        if run is None:
+            return None
+        outcome = run.repeatable(self._workspace.documents.file_holding(run))
+        if must_repeat and outcome.spec.revision and not outcome.spec.from_project:
+            self._workspace.jobs.refused.emit(
+                "This run used edited crops or labels, which only a project holds. Save "
+                "the project first."
+            )
+            return None
+        return outcome
+
+    def _ask(self, title: str, stem: str, suffixes: Sequence[str]) -> Path | None:
+        return prompts.ask_save_path(self._parent, title, stem, suffixes)
+
+    def _write(self, path: Path | None, write: Callable[[Job, Path], None]) -> None:
+        if path is None:
+            return
+        workspace = self._workspace
+        try:
+            if not path.is_dir():
+                workspace.session.collection.protect(path)
+        except InputError as error:
+            workspace.jobs.refused.emit(str(error))
+            return
+        workspace.jobs.start(
+            f"export {path}",
+            lambda job: write(job, path),
+            lambda _: workspace.announced.emit(f"Saved {path}"),
+            title=f"Saving {path.name}",
+        )

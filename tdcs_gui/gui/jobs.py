@@ -1,0 +1,172 @@
+"""All threads of the window.
+
+Work runs in named lanes. A new job supersedes the one in its lane, and nothing that a superseded
+or cancelled job produces ever reaches the window.
+"""
+
+import gc
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from threading import Event, Lock
+from time import monotonic
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
+
+from tdcs_gui.core.errors import Cancelled, InputError
+
+T = TypeVar("T")
+
+#: OpenBLAS overflows the default stack of a QThread on macOS.
+_STACK_BYTES = 16 << 20
+_PROGRESS_SECONDS = 1 / 20
+_IMPORT_LOCK = Lock()
+
+
+def load_libraries() -> None:
+    """Import the slow libraries. Jobs call this first, so that two never import them at once."""
+    with _IMPORT_LOCK:
+        for name in ("project", "presets.catalogue", "reports.export", "sweep"):
+            import_module(f"tdcs_gui.experiment.{name}")
+
+
+class Job(QThread):
+    """Runs `work(job)`. The work calls `watch` to show progress and to learn of a cancel."""
+
+    posted = Signal(object, object)
+
+    def __init__(self, lane: str, title: str, work: Callable[["Job"], Any]) -> None:
+        super().__init__()
+        self.setStackSize(_STACK_BYTES)
+        self.lane, self.title = lane, title
+        self.progress = 0, 0, title
+        self.cancelled = Event()
+        self.result: Any = None
+        self.error: Exception | None = None
+        self._work = work
+
+    def run(self) -> None:
+        try:
+            self.result = self._work(self)
+        except Cancelled:
+            self.cancelled.set()
+        except Exception as error:
+            self.error = error
+
+    def watch(self, done: int, total: int, text: str) -> None:
+        if self.cancelled.is_set():
+            raise Cancelled
+        self.progress = done, total, text
+
+    def post(self, function: Callable[..., object], *arguments: object) -> None:
+        """Call `function` in the window's thread, unless this job is cancelled first."""
+        self.posted.emit(self, partial(function, *arguments))
+
+
+class Jobs(QObject):
+    #: A job started or ended, or its progress may have moved.
+    changed = Signal()
+    #: A job was refused, with a message for the user.
+    refused = Signal(str)
+    #: A job failed unexpectedly.
+    crashed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._running: dict[
+            Job, tuple[Callable[[Any], object], Callable[[InputError], object]]
+        ] = {}
+        self._closed = False
+        self._ticker = QTimer(self, interval=round(1000 * _PROGRESS_SECONDS))
+        self._ticker.timeout.connect(self.changed)
+
+    def start(
+        self,
+        lane: str,
+        work: Callable[[Job], T],
+        done: Callable[[T], object] = lambda _: None,
+        refused: Callable[[InputError], object] | None = None,
+        title: str = "",
+    ) -> None:
+        """Start `work`. Jobs with a `title` show in the status bar, where they can be cancelled."""
+        if self._closed:
+            return
+        self.cancel(lane)
+        job = Job(lane, title, work)
+        self._running[job] = done, refused or (lambda error: self.refused.emit(str(error)))
+        job.posted.connect(self._deliver)
+        job.finished.connect(self._reap)
+        job.start()
+        self._ticker.start()
+        self.changed.emit()
+
+    def cancel(self, *lanes: str) -> None:
+        for job in self._running:
+            if job.lane in lanes:
+                job.cancelled.set()
+        self.changed.emit()
+
+    def active(self, lane: str) -> bool:
+        return any(job.lane == lane and not job.cancelled.is_set() for job in self._running)
+
+    @property
+    def shown(self) -> list[Job]:
+        """The jobs that the user knows of and can cancel, the newest last."""
+        return [job for job in self._running if job.title and not job.cancelled.is_set()]
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    def shut_down(self) -> None:
+        """Cancel everything and wait: destroying a live QThread aborts the process."""
+        self._closed = True
+        self._ticker.stop()
+        for job in self._running:
+            job.cancelled.set()
+        for job in self._running:
+            job.wait()
+        self._running.clear()
+
+    @Slot(object, object)
+    def _deliver(self, job: Job, call: Callable[[], object]) -> None:
+        if not job.cancelled.is_set():
+            call()
+
+    @Slot()
+    def _reap(self) -> None:
+        job = self.sender()
+        if not isinstance(job, Job) or job not in self._running:
+            return
+        job.wait()
+        done, refused = self._running.pop(job)
+        if not self._running:
+            self._ticker.stop()
+        try:
+            if job.cancelled.is_set():
+                return
+            if job.error is None:
+                done(job.result)
+            elif isinstance(job.error, InputError):
+                refused(job.error)
+            else:
+                self.crashed.emit(job.error)
+        finally:
+            self.changed.emit()
+
+
+def collect_garbage_in(owner: QObject) -> None:
+    """Collect cycles only in this thread: a Qt object that a worker frees can crash the process."""
+    gc.disable()
+    last_full = monotonic()
+
+    def collect() -> None:
+        nonlocal last_full
+        full = monotonic() - last_full > 30
+        gc.collect(2 if full else 0)
+        last_full = monotonic() if full else last_full
+
+    timer = QTimer(owner, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()

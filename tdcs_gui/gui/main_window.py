@@ -1,0 +1,198 @@
+"""The main window: the tool bar, the tabs and the status bar around the shared state."""
+
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QMainWindow, QProgressBar, QStackedWidget, QToolBar
+
+from tdcs_gui.core.resources import resource
+from tdcs_gui.gui.dialogs import prompts
+from tdcs_gui.gui.files import Files
+from tdcs_gui.gui.menus import build_menus
+from tdcs_gui.gui.state.workspace import Workspace
+from tdcs_gui.gui.tabs import Tabs
+from tdcs_gui.gui.welcome import Welcome
+from tdcs_gui.gui.widgets.basics import (
+    boxed,
+    button,
+    column,
+    combo,
+    label,
+    row,
+    set_choices,
+    shrinkable,
+)
+from tdcs_gui.gui.widgets.notice import Notice
+
+_ANNOUNCE_MILLISECONDS = 8000
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowIcon(QIcon(str(resource("icon.svg"))))
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self._may_close = False
+        self.workspace = workspace = Workspace(self)
+        self.files = Files(self, workspace)
+        self.tabs = Tabs(workspace)
+        self.welcome = Welcome(self.files, workspace.documents.recent())
+        self.problem = Notice("error", ("Dismiss", self._dismiss))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self.tabs)
+        self.setCentralWidget(boxed(column(self.problem, (self._pages, 1))))
+        self._build_tool_bar()
+        self._build_status_bar()
+        self._commands, self._image_menu = build_menus(self)
+
+        workspace.jobs.changed.connect(self._show_progress)
+        workspace.jobs.refused.connect(self.problem.say)
+        workspace.jobs.crashed.connect(self.show_unexpected)
+        workspace.announced.connect(self._announce)
+        workspace.session.opened.connect(self._opened)
+        workspace.runs.started.connect(self._run_started)
+        for signal in (workspace.documents.changed, workspace.session.surveyed):
+            signal.connect(self._refresh)
+        self.tabs.built.connect(self._panel_built)
+        self._refresh()
+
+        self.resize(
+            self.screen()
+            .availableSize()
+            .boundedTo(self.size().scaled(1500, 900, Qt.AspectRatioMode.IgnoreAspectRatio))
+        )
+        if isinstance(geometry := QSettings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+
+    def cancel(self) -> None:
+        """Stop the newest job, the one whose progress is on show."""
+        self.workspace.jobs.cancel(*(job.lane for job in self.workspace.jobs.shown[-1:]))
+
+    def show_unexpected(self, error: BaseException) -> None:
+        prompts.show_unexpected(self, error)
+
+    def _build_tool_bar(self) -> None:
+        runs = self.workspace.runs
+        self.summary = shrinkable(label(role="heading"))
+        self.history = combo(
+            "Run history", tip="Every run since the program started. Choose one to show it."
+        )
+        self.history.setMaximumWidth(430)
+        self.history.activated.connect(self._choose_run)
+        self.train_button = button(
+            "Train", runs.train, "Train and test the ticked methods (Ctrl+R).", "primary"
+        )
+        self.cancel_button = button("Cancel", runs.cancel, "Stop the run (Esc).")
+        self._tool_bar = QToolBar("Run", movable=False)
+        self._tool_bar.addWidget(
+            boxed(row((self.summary, 1), self.history, self.train_button, self.cancel_button))
+        )
+        self.addToolBar(self._tool_bar)
+
+    def _build_status_bar(self) -> None:
+        self._task = label()
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedSize(200, 12)
+        stop = button("Stop", self.cancel, "Stop this work (Esc).")
+        stop.setFlat(True)
+        self._working = boxed(row(self._task, self.progress, stop))
+        policy = self._working.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._working.setSizePolicy(policy)
+        self.statusBar().addPermanentWidget(self._working)
+        self._working.hide()
+
+    def _show_progress(self) -> None:
+        shown = self.workspace.jobs.shown
+        if bool(shown) == self._working.isHidden():
+            self._working.setVisible(bool(shown))
+            self._commands.refresh()
+        if shown:
+            done, total, text = shown[-1].progress
+            self._task.setText(text)
+            self.progress.setMaximum(total)
+            self.progress.setValue(done)
+
+    def _refresh(self) -> None:
+        session, runs, documents = (
+            self.workspace.session,
+            self.workspace.runs,
+            self.workspace.documents,
+        )
+        self._tool_bar.setVisible(session.is_open)
+        self._image_menu.menuAction().setVisible(session.is_open)
+        self._commands.refresh()
+        if not session.is_open:
+            self.setWindowTitle("TDCS Studio")
+            return
+        source = session.collection.source
+        name = documents.path.name if documents.path else source.name
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – TDCS Studio")
+        self.setWindowModified(documents.unsaved)
+        self.summary.setText(str(session.survey.summary) if session.survey else source.name)
+        titles = [
+            (f"{run.title} ({run.finished[11:16]})", index)
+            for index, run in enumerate(runs.history)
+        ]
+        chosen = runs.history.index(runs.selected) if runs.selected else -1
+        set_choices(
+            self.history,
+            titles if runs.selected else [("No run on this dataset", -1), *titles],
+            chosen,
+        )
+        self.history.setVisible(bool(titles))
+        self.train_button.setEnabled(not runs.busy)
+        self.cancel_button.setEnabled(runs.busy)
+
+    def _opened(self) -> None:
+        self._dismiss()
+        self.tabs.show_tab("Dataset")
+        self._pages.setCurrentWidget(self.tabs)
+
+    def _panel_built(self, title: str, panel: Any) -> None:
+        if title == "Dataset":
+            panel.fill_menu(self._image_menu)
+
+    def _run_started(self) -> None:
+        self._dismiss()
+        if live := self.workspace.runs.live:
+            self.tabs.show_kind(live.kind)
+
+    def _choose_run(self) -> None:
+        if (index := self.history.currentData()) >= 0:
+            run = self.workspace.runs.history[index]
+            self.workspace.runs.select(run)
+            if self.tabs.kind != run.kind:
+                self.tabs.show_kind(run.kind)
+
+    def _announce(self, text: str) -> None:
+        self.statusBar().showMessage(text, _ANNOUNCE_MILLISECONDS)
+
+    def _dismiss(self) -> None:
+        self.problem.say("")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if [url.isLocalFile() for url in event.mimeData().urls()] == [True]:
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = event.mimeData().urls()[0].toLocalFile()
+        # Later, so that a question does not hold up the program that the file came from.
+        QTimer.singleShot(0, self, lambda: self.files.open(path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and self.workspace.documents.unsaved:
+            event.ignore()
+            self.files.settle_unsaved(self._close_anyway)
+            return
+        QSettings().setValue("geometry", self.saveGeometry())
+        self.hide()
+        self.workspace.close()
+        event.accept()
+
+    def _close_anyway(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)

@@ -1,0 +1,150 @@
+"""The menu bar."""
+# ruff: noqa: PLC0415 - the slow imports wait until the window is up
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from tdcs_gui import __version__
+from tdcs_gui.data.cache import clear_cache
+from tdcs_gui.data.demo import DEMO
+from tdcs_gui.gui.actions import Command, Commands, Entry
+from tdcs_gui.gui.dialogs import prompts
+from tdcs_gui.gui.exports import Exports
+from tdcs_gui.gui.jobs import load_libraries
+from tdcs_gui.gui.tabs import TABS
+from tdcs_gui.gui.theme import THEMES, apply_theme
+
+if TYPE_CHECKING:
+    from tdcs_gui.gui.main_window import MainWindow
+
+Key = QKeySequence.StandardKey
+
+_ABOUT = f"""TDCS Studio {__version__}
+
+A workbench for colour and tensor subspace face recognition, for research and teaching.
+
+S.-J. Wang, J. Yang, N. Zhang and C.-G. Zhou,
+“Tensor Discriminant Color Space for Face Recognition”.
+
+Y. Sun, Z. Lin and R. Zhang,
+“A Tensor based Isometric Projection Algorithm”."""
+
+
+def build_menus(window: "MainWindow") -> tuple[Commands, QMenu]:
+    """Return the commands, and the Image menu that the Dataset panel fills."""
+    workspace, bar, commands = window.workspace, window.menuBar(), Commands(window)
+    session, runs = workspace.session, workspace.runs
+
+    file = commands.fill(bar.addMenu("&File"), _opening(window))
+    recent = file.addMenu("Open &recent")
+    recent.aboutToShow.connect(partial(_list_recent, window, recent))
+    commands.fill(file, _saving(window))
+
+    edit = bar.addMenu("&Edit")
+    undo, redo = (
+        session.undo_stack.createUndoAction(window),
+        session.undo_stack.createRedoAction(window),
+    )
+    undo.setShortcuts(Key.Undo)
+    redo.setShortcuts(Key.Redo)
+    edit.addActions([undo, redo])
+    image = bar.addMenu("&Image")
+
+    train = Command("&Train", runs.train, "Ctrl+R", lambda: session.is_open and not runs.busy)
+    commands.fill(
+        bar.addMenu("&Run"),
+        [train, Command("&Cancel", window.cancel, "Esc", lambda: workspace.jobs.shown)],
+    )
+    papers = bar.addMenu("Re&produce")
+    papers.aboutToShow.connect(partial(_list_presets, window, papers))
+
+    tabs: list[Entry] = [
+        Command(
+            title, partial(window.tabs.show_tab, title), f"Ctrl+{number}", lambda: session.is_open
+        )
+        for number, title in enumerate(TABS, 1)
+    ]
+    themes = [Command(name.capitalize(), partial(_set_theme, name)) for name in THEMES]
+    commands.fill(bar.addMenu("&View"), [*tabs, None, ("&Theme", themes)])
+    commands.fill(
+        bar.addMenu("&Help"),
+        [Command("&About", lambda: prompts.inform(window, "About TDCS Studio", _ABOUT))],
+    )
+    return commands, image
+
+
+def _opening(window: "MainWindow") -> list[Entry]:
+    files = window.files
+    return [
+        Command("&Open folder…", files.choose_folder, Key.Open),
+        Command("Open &project or file…", files.choose_file, "Ctrl+Shift+O"),
+        Command("Open &train and test folders…", files.choose_pair),
+        Command("Open the &demo set", partial(files.open, DEMO)),
+        Command("Public datasets…", files.show_catalogue),
+    ]
+
+
+def _saving(window: "MainWindow") -> list[Entry]:
+    workspace, files = window.workspace, window.files
+    exports = Exports(window, workspace)
+
+    def is_open() -> bool:
+        return workspace.session.is_open
+
+    def has_run() -> bool:
+        return workspace.runs.selected is not None
+
+    def empty_cache() -> None:
+        workspace.announced.emit(f"Deleted {clear_cache() / 1e6:,.1f} MB of cached crops")
+
+    return [
+        None,
+        Command("&Save project", files.save, Key.Save, is_open),
+        Command("Save project &as…", partial(files.save, rename=True), "Ctrl+Shift+S", is_open),
+        None,
+        Command("&Export report…", exports.report, "Ctrl+E", has_run),
+        Command("Export everything…", exports.everything, enabled=has_run),
+        Command("Export crops as images…", partial(exports.crops, as_folder=True), enabled=is_open),
+        Command(
+            "Export crops as .npz or .mat…",
+            partial(exports.crops, as_folder=False),
+            enabled=is_open,
+        ),
+        Command("Copy as &command", partial(exports.copy, python=False), "Ctrl+Shift+C", has_run),
+        Command("Copy as P&ython", partial(exports.copy, python=True), enabled=has_run),
+        None,
+        Command("Clear the crop cache", empty_cache),
+        Command("&Quit", window.close, "Ctrl+Q"),
+    ]
+
+
+def _list_recent(window: "MainWindow", menu: QMenu) -> None:
+    menu.clear()
+    for path in window.workspace.documents.recent():
+        menu.addAction(path.replace("&", "&&"), partial(window.files.open, path))
+    if menu.isEmpty():
+        menu.addAction("Nothing yet").setEnabled(False)
+
+
+def _list_presets(window: "MainWindow", menu: QMenu) -> None:
+    load_libraries()
+    from tdcs_gui.experiment.presets.catalogue import PRESETS
+
+    workspace = window.workspace
+    menu.clear()
+    if not workspace.session.is_open:
+        menu.addAction("Open a dataset first").setEnabled(False)
+    for name, preset in PRESETS.items():
+        action = menu.addAction(
+            f"{preset.title} ({preset.database})", partial(workspace.runs.reproduce, name)
+        )
+        action.setEnabled(workspace.session.is_open and not workspace.runs.busy)
+
+
+def _set_theme(name: str) -> None:
+    QSettings().setValue("theme", name)
+    apply_theme(name)

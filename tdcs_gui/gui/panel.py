@@ -1,0 +1,80 @@
+"""The base of every tab. A panel does its work only while it is on show."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from tdcs_gui.experiment.results import RunResult
+from tdcs_gui.experiment.spec import Kind
+from tdcs_gui.gui.exports import Exports
+from tdcs_gui.gui.state.workspace import Workspace
+from tdcs_gui.gui.widgets.notice import Notice, Placeholder
+
+if TYPE_CHECKING:
+    from tdcs_gui.experiment.history import Run
+
+#: Changes that come faster than this are drawn together.
+_FRAME_MILLISECONDS = 15
+
+
+class Panel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.session, self.runs = workspace.session, workspace.runs
+        self.exports = Exports(self, workspace)
+        self._outdated = True
+        self._frame = QTimer(self, singleShot=True, interval=_FRAME_MILLISECONDS)
+        self._frame.timeout.connect(self._catch_up)
+        session = self.session
+        for signal in (session.opened, session.edited, session.settings_changed, session.surveyed):
+            signal.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        """Bring the widgets in line with the shared state."""
+        raise NotImplementedError
+
+    def invalidate(self) -> None:
+        self._outdated = True
+        if self.isVisible() and not self._frame.isActive():
+            self._frame.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._outdated:
+            self._outdated = False
+            self.refresh()
+
+
+class ResultPanel(Panel):
+    """Shows the selected run of one kind, and marks it when it is stale."""
+
+    kind: ClassVar[Kind] = "comparison"
+
+    def __init__(self, workspace: Workspace, placeholder: Placeholder) -> None:
+        super().__init__(workspace)
+        self.stale = Notice("warning")
+        self.placeholder = placeholder
+        self.content = QWidget()
+        self.pages = QStackedWidget()
+        self.pages.addWidget(placeholder)
+        self.pages.addWidget(self.content)
+        self.runs.changed.connect(self.invalidate)
+
+    @property
+    def run(self) -> "Run | None":
+        return self.runs.shown(self.kind)
+
+    @property
+    def comparison(self) -> RunResult | None:
+        return self.run.outcome if self.run and isinstance(self.run.outcome, RunResult) else None
+
+    def show_state(self, *, has_content: bool, live: bool = False) -> None:
+        self.pages.setCurrentWidget(self.content if has_content else self.placeholder)
+        run = None if live else self.run
+        reason = run and self.runs.staleness(run)
+        self.stale.say(f"Run {run.number} is stale. {reason}" if run and reason else "")

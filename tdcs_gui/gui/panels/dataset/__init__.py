@@ -1,0 +1,1 @@
+"""The Dataset tab: browse, crop, label and split."""

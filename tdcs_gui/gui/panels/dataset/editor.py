@@ -1,0 +1,189 @@
+"""The crop editor: the photo, a live preview, the mean face, and where to apply a crop."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.wording import by
+from tdcs_gui.data.collection import Sample
+from tdcs_gui.data.crop_edits import editable
+from tdcs_gui.data.crops import Crop, EyeTemplate
+from tdcs_gui.data.sources import Source
+from tdcs_gui.gui.jobs import Job
+from tdcs_gui.gui.state.workspace import Workspace
+from tdcs_gui.gui.widgets.basics import (
+    STRETCH,
+    boxed,
+    button,
+    column,
+    label,
+    row,
+    set_silently,
+    shrinkable,
+    spin,
+)
+from tdcs_gui.gui.widgets.crop_canvas import CropCanvas
+from tdcs_gui.gui.widgets.images import ImageTile, to_qimage
+
+_PHOTO_SIDE = 1280
+_TILE_SIDE = 96
+_ORIGINS = {"manual": "set by hand", "imported": "imported", "detected": "detected"}
+
+
+class CropEditor(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._jobs, self._session, self._editing = (
+            workspace.jobs,
+            workspace.session,
+            workspace.editing,
+        )
+        self._wanted: tuple[Source, str] | None = None
+        #: None while the photo of the image on show is loading, or if it cannot be read.
+        self._photo: Image.Image | None = None
+        self.canvas = CropCanvas()
+        self.canvas.dragged.connect(lambda: self._show_crop(self.canvas.crop))
+        self.canvas.committed.connect(self.confirm)
+        self.caption = shrinkable(label())
+        self.preview, self.mean_face = ImageTile("Preview"), ImageTile("Mean face")
+        self.mean_face.setToolTip(
+            "The mean of all crops. The sharper it is, the better they are aligned."
+        )
+        self._preview_title = label(role="muted")
+        self.aspect_lock = QCheckBox("Lock the box to the working size's shape")
+        self.aspect_lock.setChecked(True)
+        self.aspect_lock.toggled.connect(self.refresh)
+        self.eye_distance = spin(
+            "Eye distance", 10, 90, "Distance between the eyes, as a share of the crop's width."
+        )
+        self.eye_height = spin(
+            "Eye height",
+            5,
+            90,
+            "Distance of the eyes from the top, as a share of the crop's height.",
+        )
+        for box in (self.eye_distance, self.eye_height):
+            box.setSuffix("%")
+            box.valueChanged.connect(self._set_template)
+        self._template = boxed(
+            row("Eyes apart", self.eye_distance, "from top", self.eye_height, STRETCH)
+        )
+        self._hint = label(role="muted", wrap=True)
+        apply = row(
+            "Apply to",
+            button("Selected", self._apply_to_selection, "Give every selected image this crop."),
+            button("Person", self._apply_to_person, "Give every image of this person this crop."),
+            button(
+                "All",
+                lambda: self.apply_to(self._session.collection.samples),
+                "Give every image this crop.",
+            ),
+            STRETCH,
+        )
+        tiles = []
+        for tile, title in (
+            (self.preview, self._preview_title),
+            (self.mean_face, label("Mean face", "muted")),
+        ):
+            tile.setFixedSize(_TILE_SIDE, _TILE_SIDE)
+            title.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+            tiles.append(column(tile, title, STRETCH))
+        controls = column(self.aspect_lock, self._template, apply, self._hint, STRETCH)
+        self.setLayout(column((self.canvas, 1), self.caption, row(*tiles, (controls, 1))))
+        self._session.selection_changed.connect(self.refresh)
+        self._session.edited.connect(self.refresh)
+
+    @property
+    def ready(self) -> bool:
+        return self._photo is not None
+
+    def refresh(self) -> None:
+        session = self._session
+        sample, crop_set, size = session.sample, session.crop_set, session.settings.size
+        if (wanted := (session.collection.source, sample.path)) != self._wanted:
+            self._load(*wanted)
+        self.canvas.aspect = size[1] / size[0] if self.aspect_lock.isChecked() else None
+        self.aspect_lock.setVisible(not crop_set.aligned)
+        self._template.setVisible(crop_set.aligned)
+        set_silently(self.eye_distance, round(100 * crop_set.template.distance))
+        set_silently(self.eye_height, round(100 * crop_set.template.height))
+        action = (
+            "Drag the two circles onto the eyes."
+            if crop_set.aligned
+            else "Drag to draw or move the box."
+        )
+        self._hint.setText(
+            f"{action} Scroll to zoom, right-drag to pan. The Image menu lists the keys."
+        )
+        self._preview_title.setText(by(size))
+        self.mean_face.show_pixels(session.survey.mean_face if session.survey else None)
+        crop = crop_set.crops.get(sample.key)
+        state = "no eye points yet" if crop_set.aligned else "whole image"
+        if crop and (crop.doubt or (crop.eyes if crop_set.aligned else crop.box)):
+            state = crop.doubt or _ORIGINS[crop.origin]
+        self.caption.setText(f"{sample.path} · {sample.person} · {state}")
+        if self.ready and not self.canvas.dragging:
+            self._show_crop(editable(crop, self.canvas.source_size, aligned=crop_set.aligned))
+
+    def confirm(self) -> None:
+        """Store the crop on show as this image's own."""
+        if self.ready:
+            self._editing.set_crop(self.canvas.crop)
+
+    def apply_to(self, samples: Sequence[Sample]) -> None:
+        if self.ready:
+            self._editing.copy_crop(self.canvas.crop, self.canvas.source_size, samples)
+
+    def _apply_to_selection(self) -> None:
+        self.apply_to(
+            [sample for key in self._session.selection if (sample := self._session.find(key))]
+        )
+
+    def _apply_to_person(self) -> None:
+        person = self._session.sample.person
+        self.apply_to(
+            [sample for sample in self._session.collection.samples if sample.person == person]
+        )
+
+    def _set_template(self) -> None:
+        self._editing.set_template(
+            EyeTemplate(self.eye_distance.value() / 100, self.eye_height.value() / 100)
+        )
+
+    def _show_crop(self, crop: Crop) -> None:
+        crop_set, size, bounds = (
+            self._session.crop_set,
+            self._session.settings.size,
+            self.canvas.source_size,
+        )
+        try:
+            region = crop_set.region_of(crop, *bounds, size)
+        except InputError:
+            region = None
+        self.canvas.show_crop(crop, region, aligned=crop_set.aligned)
+        cut = region.resample(self._photo, *bounds, size) if region and self._photo else None
+        self.preview.show_pixels(None if cut is None else np.asarray(cut))
+
+    def _load(self, source: Source, path: str) -> None:
+        self._wanted, self._photo = (source, path), None
+
+        def work(job: Job) -> tuple[Image.Image, QImage, tuple[int, int]]:
+            picture = source.picture(path)
+            photo = picture.preview(_PHOTO_SIDE)
+            return photo, to_qimage(np.asarray(photo)), picture.size
+
+        def show(loaded: tuple[Image.Image, QImage, tuple[int, int]]) -> None:
+            self._photo = loaded[0]
+            self.canvas.show_photo(*loaded[1:])
+            self.refresh()
+
+        def refused(error: InputError) -> None:
+            self.canvas.show_photo(QImage(), (1, 1), f"This image is left out: {error}.")
+            self.preview.show_pixels(None)
+
+        self._jobs.start("photo", work, show, refused)

@@ -1,0 +1,133 @@
+"""The Papers tab: rerun a published experiment, and read the verdict on each claim."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+
+from tdcs_gui.core.tensor import Array
+from tdcs_gui.experiment.presets.catalogue import PRESETS
+from tdcs_gui.experiment.presets.reproduction import Reproduction
+from tdcs_gui.experiment.reports.blocks import Block, Chart, Claim, Pictures, Table, Text
+from tdcs_gui.experiment.reports.compose import notes_of
+from tdcs_gui.gui.panel import ResultPanel
+from tdcs_gui.gui.state.workspace import Workspace
+from tdcs_gui.gui.widgets.basics import (
+    STRETCH,
+    boxed,
+    button,
+    column,
+    label,
+    row,
+    scrolling,
+    shrinkable,
+)
+from tdcs_gui.gui.widgets.chart_view import ChartView
+from tdcs_gui.gui.widgets.images import ImageTile, stretched
+from tdcs_gui.gui.widgets.notice import Notice, Placeholder
+from tdcs_gui.gui.widgets.table_view import TableView
+
+_CHART_HEIGHT = 400
+_INVITATION = (
+    "Choose an experiment and run it on the open dataset. Each published value is shown beside "
+    "the measured one, with a verdict on each of the paper's claims."
+)
+
+
+class PapersPanel(ResultPanel):
+    kind = "reproduction"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, Placeholder(_INVITATION))
+        self._drawn: object = None
+        self.presets = QListWidget()
+        self.presets.setWordWrap(True)
+        self.presets.setSpacing(3)
+        self.presets.setAccessibleName("Experiments")
+        self.presets.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for preset in PRESETS.values():
+            self.presets.addItem(
+                QListWidgetItem(f"{preset.experiment}\n{preset.paper} paper, on {preset.database}")
+            )
+        self.presets.setCurrentRow(0)
+        self.presets.itemActivated.connect(self._start)
+        self.start = button("Run this experiment", self._start, role="primary")
+        left = boxed(column((self.presets, 1), self.start))
+        left.setFixedWidth(self.fontMetrics().horizontalAdvance("n" * 40))
+        self.title = shrinkable(label(role="heading"))
+        self.notes = Notice("warning")
+        self.report = scrolling(QWidget())
+        exports = (
+            button("Export report…", self.exports.report),
+            button("Export everything…", self.exports.everything),
+        )
+        self.content.setLayout(column(row((self.title, 1), *exports), self.notes, (self.report, 1)))
+        self.setLayout(row(left, (column(self.stale, (self.pages, 1)), 1)))
+
+    def refresh(self) -> None:
+        outcome = (
+            self.run.outcome if self.run and isinstance(self.run.outcome, Reproduction) else None
+        )
+        running = self.runs.busy and self.runs.live is not None and self.runs.live.kind == self.kind
+        self.placeholder.message.setText(
+            "Running the experiment… Its progress is shown below." if running else _INVITATION
+        )
+        self.start.setEnabled(not self.runs.busy)
+        self.show_state(has_content=outcome is not None and not running, live=running)
+        if outcome is None or self._drawn is outcome:
+            return
+        self._drawn = outcome
+        self.presets.setCurrentRow(list(PRESETS).index(outcome.preset))
+        self.title.setText(outcome.title)
+        self.notes.say(" ".join(notes_of(outcome)))
+        layout = column(STRETCH)
+        self.report.setWidget(page := boxed(layout))
+        self._add(page, layout, outcome.blocks)
+
+    def _start(self) -> None:
+        if not self.runs.busy:
+            self.runs.reproduce(list(PRESETS)[self.presets.currentRow()])
+
+    def _add(self, page: QWidget, layout: QVBoxLayout, blocks: list[Block]) -> None:
+        """One block per turn of the event loop keeps the window responsive."""
+        if blocks:
+            layout.insertWidget(layout.count() - 1, self._widget(blocks[0]))
+            QTimer.singleShot(0, page, lambda: self._add(page, layout, blocks[1:]))
+
+    def _widget(self, block: Block) -> QWidget:
+        if isinstance(block, Text):
+            return label(block.text, "muted", wrap=True)
+        if isinstance(block, Claim):
+            verdict = label(block.verdict, {True: "good", False: "bad", None: "muted"}[block.holds])
+            verdict.setFixedWidth(self.fontMetrics().horizontalAdvance("Does not hold") + 12)
+            texts = column(
+                label(block.statement, "heading", wrap=True),
+                label(block.evidence, "muted", wrap=True),
+            )
+            texts.setSpacing(1)
+            return boxed(row(verdict, (texts, 1), margin=7), "card")
+        view: QWidget
+        if isinstance(block, Table):
+            view = table = TableView(block.title)
+            table.show_table(block)
+            table.save_requested.connect(self.exports.table)
+        elif isinstance(block, Chart):
+            view = chart = ChartView(block.title)
+            chart.setFixedHeight(_CHART_HEIGHT)
+            chart.show_chart(block)
+            chart.save_requested.connect(self.exports.figure)
+        else:
+            assert isinstance(block, Pictures)
+            view = _pictures(block)
+        caption = [label(block.caption, "muted", wrap=True)] if block.caption else []
+        return boxed(column(label(block.title, "heading"), view, *caption))
+
+
+def _pictures(pictures: Pictures) -> QWidget:
+    def tile(name: str, image: Array) -> QVBoxLayout:
+        view = ImageTile(name)
+        view.setFixedSize(128, 128)
+        view.show_pixels(stretched(image))
+        return column(view, row(STRETCH, name, STRETCH))
+
+    return boxed(
+        column(*(row(*(tile(*entry) for entry in entries), STRETCH) for entries in pictures.rows))
+    )

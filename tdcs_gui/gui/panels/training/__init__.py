@@ -1,0 +1,1 @@
+"""The Training tab: choose methods, watch them converge, and replay."""

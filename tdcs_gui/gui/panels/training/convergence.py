@@ -1,0 +1,86 @@
+"""One column per iterative method: J, |ΔJ| and the current colour matrix."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from tdcs_gui.core.progress import Step
+from tdcs_gui.experiment.method_spec import MethodSpec
+from tdcs_gui.experiment.reports.blocks import Figure
+from tdcs_gui.experiment.reports.run_views import convergence_charts
+from tdcs_gui.experiment.results import Line
+from tdcs_gui.gui.widgets.basics import STRETCH, column, label, row, shrinkable
+from tdcs_gui.gui.widgets.chart_view import ChartView
+from tdcs_gui.gui.widgets.matrix_view import MatrixView
+
+
+class MethodColumn(QWidget):
+    def __init__(self, save: Callable[[Figure], None]) -> None:
+        super().__init__()
+        self.setMinimumWidth(300)
+        self._shown: object = None
+        self.criterion = ChartView("Criterion J")
+        self.change = ChartView("Change per sweep", legend=False)
+        self.matrix = MatrixView("Current colour matrix")
+        self.status = shrinkable(label())
+        self.status.setMinimumHeight(self.matrix.sizeHint().height())
+        for chart in (self.criterion, self.change):
+            chart.save_requested.connect(save)
+        self.setLayout(
+            column((self.criterion, 3), (self.change, 2), row((self.status, 1), self.matrix))
+        )
+
+    def show_steps(self, line: Line, steps: Sequence[Step], count: int) -> None:
+        """Draw the first `count` steps, on axes that fit them all."""
+        if self._shown == (line, id(steps[0]), len(steps), count):
+            return
+        self._shown = line, id(steps[0]), len(steps), count
+        sweeps = 0, max(1.0, *(step.sweep for step in steps))
+        whole = convergence_charts({line: steps})
+        so_far = whole if count == len(steps) else convergence_charts({line: steps[:count]})
+        for view, full, part in zip((self.criterion, self.change), whole, so_far, strict=True):
+            view.show_chart(
+                replace(part, x=replace(part.x, limits=sweeps), levels=full.levels), frame=full
+            )
+        step = steps[count - 1] if count else None
+        self.status.setText(_describe(step) if step else "Waiting")
+        matrix = step.color_matrix if step and step.color_matrix is not None else np.empty((0, 0))
+        letter = MethodSpec.parse(line.method).entry.estimator.component_letter
+        self.matrix.show_matrix(
+            matrix, "RGB"[: len(matrix)], [f"{letter}{n + 1}" for n in range(matrix.shape[1])]
+        )
+
+
+def _describe(step: Step) -> str:
+    sweep = f"Sweep {np.ceil(step.sweep):.0f}\n" if step.sweep else ""
+    return f"{sweep}{step.label}\nJ = {step.value:.4g}\n{1000 * step.elapsed:,.0f} ms"
+
+
+class Convergence(QWidget):
+    def __init__(self, save: Callable[[Figure], None]) -> None:
+        super().__init__()
+        self._save = save
+        self.columns: list[MethodColumn] = []
+        self._wanted: tuple[Mapping[Line, Sequence[Step]], Mapping[Line, int]] = {}, {}
+        self._row = row()
+        self.none = label("None of these methods iterates, so there is no curve to watch.", "muted")
+        self.setLayout(column((self._row, 100), row(STRETCH, self.none, STRETCH)))
+
+    def show_steps(self, steps: Mapping[Line, Sequence[Step]], counts: Mapping[Line, int]) -> None:
+        self._wanted = steps, counts
+        self._draw()
+
+    def _draw(self) -> None:
+        steps, counts = self._wanted
+        if len(self.columns) < len(steps):
+            # One new column per turn of the event loop keeps the window responsive.
+            self.columns.append(MethodColumn(self._save))
+            self._row.addWidget(self.columns[-1], 1)
+            QTimer.singleShot(1, self, self._draw)
+        for index, view in enumerate(self.columns):
+            view.setVisible(index < len(steps))
+        for view, (line, own) in zip(self.columns, steps.items(), strict=False):
+            view.show_steps(line, own, counts.get(line, len(own)))

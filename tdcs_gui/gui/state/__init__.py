@@ -1,0 +1,1 @@
+"""The shared state that panels watch, and the work that changes it."""

@@ -1,0 +1,176 @@
+"""Every undoable change to the samples and crops."""
+# ruff: noqa: PLC0415 - the slow imports wait until the window is up
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.wording import counted
+from tdcs_gui.data.collection import ALIGNED_CROP_SET, Sample, in_natural_order
+from tdcs_gui.data.crops import Crop, CropSet, EyeTemplate
+from tdcs_gui.data.sources import Skipped
+from tdcs_gui.gui.jobs import Job, Jobs
+from tdcs_gui.gui.state.session import Session
+
+
+class Editing:
+    def __init__(self, jobs: Jobs, session: Session) -> None:
+        self._jobs, self._session = jobs, session
+
+    def set_crop(self, crop: Crop) -> None:
+        """Set the crop of the image on show."""
+        self._set_crops(
+            "Crop", {self._session.sample.key: replace(crop, origin="manual", doubt="")}
+        )
+
+    def copy_crop(
+        self, crop: Crop, source_size: tuple[int, int], samples: Sequence[Sample]
+    ) -> None:
+        """Give `samples` the crop made on an image of `source_size`, scaled to each one's size."""
+        session, crop = self._session, replace(crop, origin="manual", doubt="")
+        source, name, survey = session.collection.source, session.crop_set_name, session.survey
+
+        def work(job: Job) -> dict[str, Crop]:
+            crops = {}
+            for done, sample in enumerate(samples):
+                job.watch(done, len(samples), "Applying the crop")
+                row = survey.data.first.row_of.get(sample.key) if survey else None
+                with suppress(InputError):
+                    known = (
+                        survey and row is not None and survey.data.first.source_sizes[row].tolist()
+                    )
+                    width, height = known or source.picture(sample.path).size
+                    crops[sample.key] = crop.scaled(width / source_size[0], height / source_size[1])
+            return crops
+
+        def apply(crops: dict[str, Crop]) -> None:
+            self._set_crops(f"Crop {counted(len(crops), 'image')}", crops, name)
+
+        if len(samples) == 1:
+            with suppress(InputError):
+                width, height = source.picture(samples[0].path).size
+                apply(
+                    {samples[0].key: crop.scaled(width / source_size[0], height / source_size[1])}
+                )
+        else:
+            self._jobs.start("edit", work, apply, title="Applying the crop")
+
+    def reset_crops(self) -> None:
+        self._set_crops("Reset crop", dict.fromkeys(self._session.selection))
+
+    def toggle_excluded(self) -> None:
+        exclude = not self._session.sample.excluded
+        self._change_samples("Exclude" if exclude else "Include", excluded=exclude)
+
+    def toggle_side(self) -> None:
+        session = self._session
+        side = session.sample.pin or (
+            session.survey and session.survey.sides.get(session.sample.key)
+        )
+        pin = "test" if side == "train" else "train"
+        self._change_samples(f"Move to {pin}", pin=pin)
+
+    def unpin(self) -> None:
+        self._change_samples("Follow the split", pin="")
+
+    def relabel(self, person: str) -> None:
+        if person.strip():
+            self._change_samples("Relabel", person=person.strip())
+
+    def regroup(self, samples: Sequence[Sample], skipped: Sequence[Skipped]) -> None:
+        """Take people from another rule, keeping each image's crops and marks."""
+
+        def marked(new: Sample) -> Sample:
+            old = self._session.find(new.key) or new
+            return replace(new, pin=old.pin, excluded=old.excluded)
+
+        regrouped = self._session.collection.edited(
+            samples=in_natural_order(map(marked, samples)), skipped=tuple(skipped)
+        )
+        self._session.edit("Regroup people", regrouped)
+
+    def set_template(self, template: EyeTemplate) -> None:
+        session = self._session
+        if template != session.crop_set.template:
+            changed = replace(session.crop_set, template=template)
+            session.edit(
+                "Eye template", session.collection.with_crop_set(session.crop_set_name, changed)
+            )
+
+    def add_crop_set(self, name: str, *, aligned: bool) -> None:
+        """Start a set from the crops of the one on show."""
+        if self._is_free(name := name.strip()):
+            start = replace(self._session.crop_set, aligned=aligned)
+            self._session.edit(
+                "New crop set", self._session.collection.with_crop_set(name, start), name
+            )
+
+    def rename_crop_set(self, name: str) -> None:
+        session = self._session
+        if (name := name.strip()) != session.crop_set_name and self._is_free(name):
+            sets = {
+                name if n == session.crop_set_name else n: s
+                for n, s in session.collection.crop_sets.items()
+            }
+            session.edit("Rename crop set", session.collection.edited(crop_sets=sets), name)
+
+    def delete_crop_set(self) -> None:
+        session = self._session
+        sets = {n: s for n, s in session.collection.crop_sets.items() if n != session.crop_set_name}
+        if sets:
+            session.edit("Delete crop set", session.collection.edited(crop_sets=sets))
+
+    def auto_crop(self, *, aligned: bool, model: Path | None) -> None:
+        """Detect faces into the set on show if it is of this kind, else into one that is."""
+        from tdcs_gui.data.autocrop import detect_faces
+
+        collection = self._session.collection
+        name, start = self._set_of_kind(aligned=aligned)
+        self._find_crops("Auto-align" if aligned else "Auto-crop", name, start,
+                         lambda job: detect_faces(collection, start, model, job.watch))  # fmt: skip
+
+    def import_boxes(self, path: Path) -> None:
+        from tdcs_gui.data.box_files import read_box_files
+
+        collection = self._session.collection
+        name, start = self._set_of_kind(aligned=False)
+        self._find_crops("Import boxes", name, start, lambda _: read_box_files(path, collection))
+
+    def _set_of_kind(self, *, aligned: bool) -> tuple[str, CropSet]:
+        sets = self._session.collection.crop_sets
+        for name in (self._session.crop_set_name, *sets):
+            if sets[name].aligned == aligned:
+                return name, sets[name]
+        name = ALIGNED_CROP_SET if aligned else "boxes"
+        return f"{name} 2" if name in sets else name, CropSet(aligned=aligned)
+
+    def _find_crops(
+        self, text: str, name: str, start: CropSet, find: Callable[[Job], dict[str, Crop]]
+    ) -> None:
+        from tdcs_gui.data.autocrop import with_found_crops
+
+        def apply(found: dict[str, Crop]) -> None:
+            collection = self._session.collection
+            merged = with_found_crops(collection.crop_sets.get(name, start), found)
+            self._session.edit(text, collection.with_crop_set(name, merged), name)
+
+        self._jobs.start("detect", find, apply, title=text)
+
+    def _is_free(self, name: str) -> bool:
+        from tdcs_gui.experiment.loading import CROP_MODES
+
+        taken = name in CROP_MODES or name in self._session.collection.crop_sets
+        if taken:
+            self._jobs.refused.emit(f"The name “{name}” is taken. Choose another for the crop set.")
+        return bool(name) and not taken
+
+    def _set_crops(self, text: str, crops: Mapping[str, Crop | None], name: str = "") -> None:
+        collection, name = self._session.collection, name or self._session.crop_set_name
+        if name in collection.crop_sets:
+            self._session.edit(text, collection.with_crops(name, crops))
+
+    def _change_samples(self, text: str, **changes: object) -> None:
+        session = self._session
+        session.edit(text, session.collection.with_samples_changed(session.selection, **changes))

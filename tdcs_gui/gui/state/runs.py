@@ -1,0 +1,208 @@
+"""The training engine, and the history of runs."""
+# ruff: noqa: PLC0415 - the slow imports wait until the window is up
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from time import monotonic
+from typing import TYPE_CHECKING, Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.progress import Step
+from tdcs_gui.data.collection import Collection
+from tdcs_gui.experiment.spec import Experiment, Kind, Measure
+from tdcs_gui.gui.jobs import Job, Jobs, load_libraries
+from tdcs_gui.gui.state.session import Session
+
+if TYPE_CHECKING:
+    from tdcs_gui.experiment.history import Outcome, Run
+    from tdcs_gui.experiment.results import Line, SweepResult
+
+_LANE = "train"
+
+
+@dataclass
+class Live:
+    """A run under way, or one that ended without a result."""
+
+    kind: Kind
+    state: Literal["running", "cancelled", "failed"] = "running"
+    steps: dict["Line", list[Step]] = field(default_factory=dict)
+    sweep: "SweepResult | None" = None
+    started: float = field(default_factory=monotonic)
+
+
+class Runs(QObject):
+    started = Signal()
+    #: `live` gained a step, or its sweep appeared.
+    advanced = Signal()
+    #: The history, the selection or `live` changed.
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs, session: Session) -> None:
+        super().__init__(jobs)
+        self._jobs, self._session = jobs, session
+        self.history: list[Run] = []
+        self.selected: Run | None = None
+        self.live: Live | None = None
+        #: Why the method forms cannot be run as they stand.
+        self.form_problem = ""
+        self._shown: dict[Kind, Run] = {}
+        jobs.changed.connect(self._notice_end)
+
+    @property
+    def busy(self) -> bool:
+        return self._jobs.active(_LANE)
+
+    @property
+    def own(self) -> list["Run"]:
+        """The runs on the dataset that is open."""
+        return [
+            run for run in self.history if run.collection.source is self._session.collection.source
+        ]
+
+    def shown(self, kind: Kind) -> "Run | None":
+        return self._shown.get(kind)
+
+    def select(self, run: "Run") -> None:
+        self.selected = self._shown[run.kind] = run
+        if self.live and self.live.state != "running":
+            self.live = None
+        self.changed.emit()
+
+    def set_baseline(self, run: "Run", index: int) -> "Run":
+        """Test a comparison's methods against another of them. Nothing is trained again."""
+        from tdcs_gui.experiment.results import RunResult
+
+        assert isinstance(run.outcome, RunResult)
+        changed = replace(run, outcome=run.outcome.against(index))
+        self.history[self.history.index(run)] = changed
+        self.select(changed)
+        return changed
+
+    def restart(self, runs: Sequence["Run"]) -> None:
+        """Show a newly opened dataset's runs. Those of earlier datasets stay in the history."""
+        self.history += runs
+        self._shown = {run.kind: run for run in runs}
+        self.selected, self.live, self.form_problem = runs[-1] if runs else None, None, ""
+        self.changed.emit()
+
+    def staleness(self, run: "Run") -> str:
+        """Why `run` no longer matches what the window is set to; empty if it does."""
+        session = self._session
+        if run.collection.source is not session.collection.source:
+            return f"It was made from another dataset, {run.outcome.dataset.name}."
+        if not run.same_images(session.collection):
+            return "The crops or labels have changed since."
+        then, now, survey = run.outcome.spec, session.experiment, session.survey
+        if (
+            survey
+            and survey.holds(run.collection, then)
+            and survey.summary.content != run.outcome.dataset.content
+        ):
+            return "The image files have changed since."
+        names = ["preprocess", "seed"]
+        if run.kind != "reproduction":
+            names += ["size", "repeats", "metric", "crops"]
+            names += ["methods"] * bool(now.methods) + ["select"] * (run.kind == "comparison")
+            if now.split != "auto" or (survey and session.settled):
+                now = replace(now, split=survey.protocol) if survey and now.split == "auto" else now
+                names.append("split")
+        changed = [name for name in names if getattr(then, name) != getattr(now, name)]
+        return f"These settings have changed since: {', '.join(changed)}." if changed else ""
+
+    def train(self) -> None:
+        def compute(job: Job, collection: Collection, spec: Experiment) -> "Outcome":
+            from tdcs_gui.experiment.loading import load_data
+            from tdcs_gui.experiment.runner import run_experiment
+
+            def on_step(line: "Line", step: Step) -> None:
+                job.post(self._add_step, line, step)
+
+            data = load_data(spec, collection, job.watch)
+            return run_experiment(spec, watch=job.watch, on_step=on_step, data=data)
+
+        self._start("comparison", self._session.experiment, compute)
+
+    def sweep(self, over: Sequence[str], measure: Measure) -> None:
+        def compute(job: Job, collection: Collection, spec: Experiment) -> "Outcome":
+            from tdcs_gui.experiment.loading import load_data
+            from tdcs_gui.experiment.sweep import run_sweep
+
+            data = load_data(spec, collection, job.watch)
+            return run_sweep(
+                spec, watch=job.watch, on_start=lambda r: job.post(self._show_sweep, r), data=data
+            )
+
+        spec = replace(
+            self._session.experiment, over=over, measure=measure, select="validation", baseline=""
+        )
+        self._start("sweep", spec, compute)
+
+    def reproduce(self, preset: str) -> None:
+        def compute(job: Job, collection: Collection, spec: Experiment) -> "Outcome":
+            from tdcs_gui.experiment.presets.catalogue import PRESETS, reproduce
+
+            spec = replace(spec, repeats=PRESETS[preset].repeats)
+            return reproduce(preset, spec, watch=job.watch, collection=collection)
+
+        self._start("reproduction", self._session.experiment, compute)
+
+    def cancel(self) -> None:
+        self._jobs.cancel(_LANE)
+
+    def _start(
+        self,
+        kind: Kind,
+        spec: Experiment,
+        compute: Callable[[Job, Collection, Experiment], "Outcome"],
+    ) -> None:
+        if self.form_problem and kind != "reproduction":
+            self._jobs.refused.emit(self.form_problem)
+            return
+        collection = self._session.collection
+
+        def work(job: Job) -> "Outcome":
+            load_libraries()
+            return compute(job, collection, spec)
+
+        def finish(outcome: "Outcome") -> None:
+            from tdcs_gui.experiment.history import Run
+
+            number = max((run.number for run in self.history), default=0) + 1
+            self.history.append(
+                Run(number, datetime.now().isoformat(timespec="seconds"), collection, outcome)
+            )
+            self.live = None
+            self.select(self.history[-1])
+
+        def refuse(error: InputError) -> None:
+            self._end("failed")
+            self._jobs.refused.emit(str(error))
+
+        self.live = None
+        self._jobs.start(_LANE, work, finish, refuse, "Training")
+        self.live = Live(kind)
+        self.started.emit()
+        self.changed.emit()
+
+    def _add_step(self, line: "Line", step: Step) -> None:
+        assert self.live is not None
+        self.live.steps.setdefault(line, []).append(step)
+        self.advanced.emit()
+
+    def _show_sweep(self, sweep: "SweepResult") -> None:
+        assert self.live is not None
+        self.live.sweep = sweep
+        self.advanced.emit()
+
+    def _notice_end(self) -> None:
+        if not self.busy:
+            self._end("cancelled")
+
+    def _end(self, state: Literal["cancelled", "failed"]) -> None:
+        if self.live and self.live.state == "running":
+            self.live.state = state
+            self.changed.emit()

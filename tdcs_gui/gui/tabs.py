@@ -1,0 +1,69 @@
+"""The tabs. Each panel is built when it is first shown, which keeps start-up short."""
+
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from tdcs_gui.experiment.spec import Kind
+from tdcs_gui.gui.state.workspace import Workspace
+from tdcs_gui.gui.widgets.basics import column
+
+#: Each tab's module and class, and the kind of run that it shows.
+TABS: dict[str, tuple[str, str, Kind | None]] = {
+    "Dataset": ("dataset.panel", "DatasetPanel", None),
+    "Training": ("training.panel", "TrainingPanel", "comparison"),
+    "Colour": ("color", "ColorPanel", "comparison"),
+    "Compare": ("compare", "ComparePanel", "comparison"),
+    "Sweep": ("sweep", "SweepPanel", "sweep"),
+    "Embedding": ("embedding", "EmbeddingPanel", "comparison"),
+    "Papers": ("papers", "PapersPanel", "reproduction"),
+}
+
+
+class Tabs(QTabWidget):
+    built = Signal(str, object)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._panels: dict[str, Any] = {}
+        self._pages = {title: QWidget() for title in TABS}
+        for title, page in self._pages.items():
+            self.addTab(page, title)
+        self.currentChanged.connect(self._entered)
+        workspace.tab_requested.connect(self.show_tab)
+
+    @property
+    def kind(self) -> Kind | None:
+        return TABS[self.tabText(self.currentIndex())][2]
+
+    def panel(self, title: str) -> Any:
+        if title not in self._panels:
+            module, name, _ = TABS[title]
+            panel = getattr(import_module(f"tdcs_gui.gui.panels.{module}"), name)(self._workspace)
+            self._panels[title] = panel
+            self._pages[title].setLayout(column(panel, margin=8))
+            self.built.emit(title, panel)
+        return self._panels[title]
+
+    def show_tab(self, title: str) -> None:
+        self.panel(title)
+        self.setCurrentWidget(self._pages[title])
+
+    def show_kind(self, kind: Kind) -> None:
+        """Go to the first tab that shows runs of this kind."""
+        self.show_tab(next(title for title, entry in TABS.items() if entry[2] == kind))
+
+    def _entered(self, index: int) -> None:
+        self.panel(self.tabText(index))
+        runs = self._workspace.runs
+        # Exports act on the selected run, so it must be the one on show.
+        if (
+            self.kind
+            and (run := runs.shown(self.kind))
+            and run is not runs.selected
+            and not runs.live
+        ):
+            runs.select(run)

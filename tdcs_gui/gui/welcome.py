@@ -1,0 +1,87 @@
+"""The screen shown before anything is open."""
+
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QWidget
+
+from tdcs_gui.core.resources import resource
+from tdcs_gui.data.demo import DEMO
+from tdcs_gui.gui.files import Files
+from tdcs_gui.gui.state.recovery import Recovery, delete_copy
+from tdcs_gui.gui.widgets.basics import STRETCH, boxed, button, column, label, row
+from tdcs_gui.gui.widgets.notice import Notice
+
+_RECENT_SHOWN = 4
+
+
+class Welcome(QWidget):
+    def __init__(self, files: Files, recent: list[str]) -> None:
+        super().__init__()
+        self._files = files
+        self._abandoned = Recovery.abandoned()
+        self.recovery = Notice("warning", ("Recover", self._recover), ("Discard", self._discard))
+        icon = label()
+        icon.setPixmap(QIcon(str(resource("icon.svg"))).pixmap(64, 64))
+        about = label(
+            "Learn the colour space that best tells faces apart, and compare it with "
+            "other methods.",
+            "muted",
+            wrap=True,
+        )
+        cards = row(
+            _card(
+                "Your own faces",
+                "One folder per person, or names like s01_01.jpg. You can also drop a folder, ZIP, "
+                "CSV, MAT, NPZ or project file here. Your images are never changed.",
+                button("Open a folder…", files.choose_folder, role="primary"),
+                button("Open a project or file…", files.choose_file),
+            ),
+            _card(
+                "No data at hand",
+                "The demo set is synthetic: drawn faces under changing light and pose, made on "
+                "this machine. Real databases can be downloaded on request.",
+                button("Try the demo set", partial(files.open, DEMO), role="primary"),
+                button("Public datasets…", files.show_catalogue),
+            ),
+        )
+        latest = [
+            button(Path(path).name[:24], partial(files.open, path), path)
+            for path in recent[:_RECENT_SHOWN]
+        ]
+        heading = row(icon, (column(label("TDCS Studio", "title"), about), 1))
+        heading.setSpacing(14)
+        centre = boxed(
+            column(
+                heading, self.recovery, cards, row(*["Recent:"] * bool(latest), *latest, STRETCH)
+            )
+        )
+        centre.setFixedWidth(760)
+        if layout := centre.layout():
+            layout.setSpacing(18)
+        self.setLayout(column(STRETCH, row(STRETCH, centre, STRETCH), STRETCH))
+        self._offer_recovery()
+
+    def _offer_recovery(self) -> None:
+        when = self._abandoned and datetime.fromtimestamp(self._abandoned[0].stat().st_mtime)
+        self.recovery.say(
+            f"TDCS Studio did not close properly. Unsaved work from {when:%d %B, %H:%M} was kept."
+            if when
+            else ""
+        )
+
+    def _recover(self) -> None:
+        self._files.open(self._abandoned[0])
+
+    def _discard(self) -> None:
+        delete_copy(self._abandoned.pop(0))
+        self._offer_recovery()
+
+
+def _card(title: str, text: str, *buttons: QWidget) -> QWidget:
+    about = label(text, "muted", wrap=True)
+    about.setAlignment(Qt.AlignmentFlag.AlignTop)
+    return boxed(column(label(title, "heading"), (about, 1), *buttons, margin=16), "card")

@@ -1,0 +1,129 @@
+"""Small builders for widgets and layouts. Text given to them always stays plain text."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import TypeVar
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+L = TypeVar("L", bound=QBoxLayout)
+
+#: Stretchable space in a `row` or `column`.
+STRETCH = None
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | str | None
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so text is always escaped into markup."""
+    return f"<p>{escape(text).replace(chr(10), '<br>')}</p>" if text else ""
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setProperty("role", role)
+    widget.setWordWrap(wrap)
+    return widget
+
+
+def shrinkable(widget: QLabel) -> QLabel:
+    """Let a one-line label be cut off, so that a long name cannot widen the window."""
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return widget
+
+
+def button(
+    text: str, clicked: Callable[[], object] | None = None, tip: str = "", role: str = ""
+) -> QPushButton:
+    widget = QPushButton(text.replace("&", "&&"))
+    widget.setProperty("role", role)
+    widget.setToolTip(tooltip(tip))
+    if clicked:
+        widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def combo(name: str, choices: Iterable[tuple[str, object]] = (), tip: str = "") -> QComboBox:
+    widget = QComboBox()
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip(tip))
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    widget.setMaximumWidth(320)
+    set_choices(widget, choices)
+    return widget
+
+
+def set_choices(
+    widget: QComboBox, choices: Iterable[tuple[str, object]], chosen: object = None
+) -> None:
+    """Fill with (text, data) pairs, silently, keeping the choice where it is still offered."""
+    choices, chosen = list(choices), widget.currentData() if chosen is None else chosen
+    with QSignalBlocker(widget):
+        if choices != [(widget.itemText(i), widget.itemData(i)) for i in range(widget.count())]:
+            widget.clear()
+            for text, data in choices:
+                widget.addItem(text, data)
+        widget.setCurrentIndex(max(0, widget.findData(chosen)))
+
+
+def spin(name: str, low: int, high: int, tip: str = "") -> QSpinBox:
+    widget = QSpinBox(minimum=low, maximum=high)
+    widget.setKeyboardTracking(False)
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip(tip))
+    return widget
+
+
+def set_silently(widget: QSpinBox, value: int) -> None:
+    with QSignalBlocker(widget):
+        widget.setValue(value)
+
+
+def _filled(layout: L, items: Iterable[Item], margin: int) -> L:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for entry in items:
+        item, stretch = entry if isinstance(entry, tuple) else (entry, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, stretch)
+        else:
+            layout.addWidget(label(item) if isinstance(item, str) else item, stretch)
+    return layout
+
+
+def row(*items: Item, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margin)
+
+
+def column(*items: Item, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin)
+
+
+def boxed(layout: QLayout, role: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setWidget(content)
+    return area

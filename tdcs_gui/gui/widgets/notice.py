@@ -1,0 +1,50 @@
+"""A message strip, and the placeholder that an empty panel shows."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from tdcs_gui.gui.widgets.basics import STRETCH, button, column, label, row, tooltip
+
+_MOST_CHARACTERS = 420
+
+Offer = tuple[str, Callable[[], object]]
+
+
+class Notice(QFrame):
+    """Hidden while it has no text. `role` is "info", "warning" or "error"."""
+
+    def __init__(self, role: str, *offers: Offer) -> None:
+        super().__init__()
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self._label = label(wrap=True)
+        self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._label.setMinimumWidth(100)
+        layout = row((self._label, 1), *(button(*offer) for offer in offers))
+        layout.setContentsMargins(10, 4, 6, 4)
+        self.setLayout(layout)
+        self.hide()
+
+    @property
+    def text(self) -> str:
+        return self._label.text()
+
+    def say(self, text: str) -> None:
+        cut = len(text) > _MOST_CHARACTERS
+        self._label.setText(text[:_MOST_CHARACTERS] + "…" if cut else text)
+        self.setToolTip(tooltip(text[: 10 * _MOST_CHARACTERS]) if cut else "")
+        self.setVisible(bool(text))
+
+
+class Placeholder(QWidget):
+    """Says why a panel is empty, and offers the next step."""
+
+    def __init__(self, text: str, offer: Offer | None = None) -> None:
+        super().__init__()
+        self.message = label(text, "muted", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        offers = [button(*offer, role="primary")] if offer else []
+        centre = row(STRETCH, (self.message, 3), STRETCH)
+        self.setLayout(column(STRETCH, centre, row(STRETCH, *offers, STRETCH), STRETCH))

@@ -1,0 +1,144 @@
+"""What every plot shares: themed axes, a read-out, and the same save and copy actions."""
+
+from html import escape
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QGuiApplication, QMouseEvent
+from PySide6.QtWidgets import QApplication, QFrame
+
+from tdcs_gui.experiment.reports.blocks import Axis, Figure
+from tdcs_gui.gui.widgets.basics import column, label
+
+pg.setConfigOptions(imageAxisOrder="row-major", antialias=True, exitCleanup=False)
+
+
+class ScaleAxis(pg.AxisItem):  # type: ignore[misc]
+    """Shows an `Axis` with the same ticks as the exported figure."""
+
+    def __init__(self, orientation: str) -> None:
+        self.scale_of = Axis("")
+        self._texts: dict[float, str] = {}
+        super().__init__(orientation)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(maxTextLevel=0, hideOverlappingLabels=False)
+
+    def describe(self, axis: Axis, color: QColor) -> None:
+        self.scale_of, self.picture = axis, None
+        self.setPen(color)
+        self.setTextPen(color)
+        self.setLabel(escape(axis.label), color=color.name())
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        room = 62 if self.orientation == "bottom" else 30
+        ticks = self.scale_of.ticks(min(low, high), max(low, high), max(3, int(size / room)))
+        self._texts = dict(ticks)
+        return [(1.0, list(self._texts))]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [self._texts.get(value, "") for value in values]
+
+
+class PlotFrame(QFrame):
+    """Subclasses draw in `redraw`, and answer the pointer in `point_at`."""
+
+    #: The user wants this figure saved.
+    save_requested = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.setAccessibleName(name)
+        self.setMinimumSize(220, 150)
+        self._axes = {side: ScaleAxis(side) for side in ("bottom", "left")}
+        self._axes["left"].setWidth(self.fontMetrics().horizontalAdvance("0.0001%") + 22)
+        self.view = pg.PlotWidget(axisItems=self._axes, enableMenu=False, background=None)
+        self.view.setFrameShape(QFrame.Shape.NoFrame)
+        self.plot: Any = self.view.getPlotItem()
+        self.plot.hideButtons()
+        self.plot.layout.setContentsMargins(0, 8, 18, 0)
+        self.readout = label(role="readout")
+        self.readout.setParent(self.view)
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.readout.hide()
+        self.body = column(self.view, margin=6)
+        self.setLayout(self.body)
+        self.view.viewport().installEventFilter(self)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        for text, slot in (
+            ("Save figure…", self.save),
+            ("Copy as image", self.copy),
+            ("Reset zoom", self.reset_zoom),
+        ):
+            action = QAction(text, self)
+            action.triggered.connect(slot)
+            self.addAction(action)
+
+    @property
+    def ink(self) -> QColor:
+        return QApplication.palette().text().color()
+
+    def figure(self) -> Figure | None:
+        """What is on show, in the form that exports draw."""
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def point_at(self, at: QPointF | None) -> str:
+        """Follow the pointer, given in plot coordinates, and return the read-out."""
+        raise NotImplementedError
+
+    def press_at(self, at: QPointF) -> None:
+        """React to a click."""
+
+    def reset_zoom(self) -> None:
+        self.plot.autoRange()
+
+    def save(self) -> None:
+        if (figure := self.figure()) is not None:
+            self.save_requested.emit(figure)
+
+    def copy(self) -> None:
+        QGuiApplication.clipboard().setPixmap(self.grab())
+
+    def describe_axes(self, x: Axis, y: Axis) -> None:
+        self.view.setBackground(QApplication.palette().base().color())
+        self._axes["bottom"].describe(x, self.ink)
+        self._axes["left"].describe(y, self.ink)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self.layout() is not None:
+            self.redraw()
+        super().changeEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self._hover(None)
+        elif isinstance(event, QMouseEvent):
+            position = event.position().toPoint()
+            if event.type() == QEvent.Type.MouseMove:
+                self._hover(position)
+            elif event.type() == QEvent.Type.MouseButtonDblClick:
+                self.reset_zoom()
+            elif event.type() == QEvent.Type.MouseButtonPress and (at := self._in_plot(position)):
+                self.press_at(at)
+        return False
+
+    def _in_plot(self, position: QPoint) -> QPointF | None:
+        scene = self.view.mapToScene(position)
+        inside = self.plot.vb.sceneBoundingRect().contains(scene)
+        return self.plot.vb.mapSceneToView(scene) if inside else None
+
+    def _hover(self, position: QPoint | None) -> None:
+        text = self.point_at(None if position is None else self._in_plot(position))
+        self.readout.setVisible(bool(text))
+        if text and position is not None:
+            self.readout.setText(text)
+            self.readout.adjustSize()
+            size, x, y = self.readout.size(), position.x() + 16, position.y() + 16
+            if x + size.width() > self.view.width():
+                x = position.x() - 16 - size.width()
+            self.readout.move(max(0, x), max(0, min(y, self.view.height() - size.height())))

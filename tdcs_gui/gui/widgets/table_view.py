@@ -1,0 +1,129 @@
+"""Shows a report `Table`, optionally with a line sample and a tick box on each row."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from tdcs_gui.experiment.reports.blocks import Table
+from tdcs_gui.gui.widgets.legend import SWATCH, Styled, swatch
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+_ROOT = QModelIndex()
+
+
+class TableModel(QAbstractTableModel):
+    #: The user ticked or unticked a row.
+    toggled = Signal()
+
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.table = Table("", [], [])
+        self.hidden: set[int] = set()
+        self._lines: Sequence[Styled] = ()
+
+    def show_table(self, table: Table, lines: Sequence[Styled] = ()) -> None:
+        self.beginResetModel()
+        self.table, self._lines = table, lines
+        self.endResetModel()
+
+    def set_hidden(self, rows: Iterable[int]) -> None:
+        self.hidden = set(rows)
+        self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, 0))
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.table.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.table.columns)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= self.columnCount():
+            return None
+        if role == Role.TextAlignmentRole:
+            return self._alignment(section)
+        return self.table.columns[section] if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        row, column = index.row(), index.column()
+        if role == Role.DisplayRole:
+            return str(self.table.rows[row][column])
+        if role == Role.TextAlignmentRole:
+            return self._alignment(column)
+        if column == 0 and self._lines and role == Role.DecorationRole:
+            return swatch(self._lines[row].color, self._lines[row].dashes)
+        if column == 0 and self._lines and role == Role.CheckStateRole:
+            return Qt.CheckState.Unchecked if row in self.hidden else Qt.CheckState.Checked
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        tickable = self._lines and index.column() == 0
+        return (
+            super().flags(index) | Qt.ItemFlag.ItemIsUserCheckable
+            if tickable
+            else super().flags(index)
+        )
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        if role == Role.CheckStateRole:
+            self.set_hidden(self.hidden ^ {index.row()})
+            self.toggled.emit()
+        return role == Role.CheckStateRole
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        side = (
+            Qt.AlignmentFlag.AlignRight
+            if self.table.is_numeric(column)
+            else Qt.AlignmentFlag.AlignLeft
+        )
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class TableView(QTableView):
+    #: The user wants this table saved.
+    save_requested = Signal(object)
+
+    def __init__(self, name: str, most_rows: int = 1000) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._most_rows = most_rows
+        self.rows = TableModel(self)
+        self.setModel(self.rows)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setIconSize(SWATCH)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setResizeContentsPrecision(40)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        action = QAction("Save table…", self)
+        action.triggered.connect(self.save)
+        self.addAction(action)
+
+    def show_table(self, table: Table, lines: Sequence[Styled] = ()) -> None:
+        self.rows.show_table(table, lines)
+        self.resizeColumnsToContents()
+        self._fit_height()
+
+    def save(self) -> None:
+        self.save_requested.emit(self.rows.table)
+
+    def _fit_height(self) -> None:
+        bar = self.horizontalScrollBar()
+        rows = (
+            min(self.rows.rowCount(), self._most_rows) * self.verticalHeader().defaultSectionSize()
+        )
+        extra = bar.sizeHint().height() if bar.maximum() else 0
+        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + extra + 4)
