@@ -1,7 +1,7 @@
 """What a method reports while it trains, and what it shares between related fits."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any, TypeVar
 
@@ -57,8 +57,11 @@ class FitContext:
     _started: float = field(default_factory=perf_counter)
 
     def report(self, label: str, value: float | None = None, **details: Any) -> None:
-        step = Step(label, value, elapsed=perf_counter() - self._started, **details)
-        if value is not None:
+        self.record(Step(label, value, **details))
+
+    def record(self, step: Step) -> None:
+        step = replace(step, elapsed=perf_counter() - self._started)
+        if step.value is not None:
             self.steps.append(step)
         if self.progress is not None:
             self.progress(step)

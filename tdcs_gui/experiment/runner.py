@@ -1,9 +1,10 @@
 """Train and evaluate every method of an experiment on shared splits."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from time import perf_counter
+from time import perf_counter, thread_time
 
 import numpy as np
 
@@ -28,6 +29,9 @@ from tdcs_gui.experiment.results import (
 from tdcs_gui.experiment.search import Search, Setting
 from tdcs_gui.experiment.spec import Experiment
 from tdcs_gui.experiment.tasks import TaskGroup
+
+#: Processor time, which fits on other threads do not inflate. Windows counts it too coarsely.
+_fit_clock = perf_counter if sys.platform == "win32" else thread_time
 
 #: Receives every step of each method's fit on the first split, from a worker thread.
 StepListener = Callable[[Line, Step], object]
@@ -165,9 +169,9 @@ class _Run:
                 chosen.append(describe({name: setting[name] for name in varied}))
                 notes += [f"Skipped in the search: {fault}" for fault in search.faults.values()][:1]
             training = images[split.fit]
-            started = perf_counter()
+            started = _fit_clock()
             model = search.method(**setting).fit(training, codes[split.fit], progress=progress)
-            seconds.append(perf_counter() - started)
+            seconds.append(_fit_clock() - started)
             gallery = model.transform(images[split.gallery])
             probes = model.transform(images[split.probes])
             comparison = Comparison(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QStackedWidget, QToolBar
 
@@ -26,6 +26,7 @@ from tdcs_gui.gui.widgets.basics import (
 from tdcs_gui.gui.widgets.notice import Notice
 
 _ANNOUNCE_MILLISECONDS = 8000
+_USUAL_SIZE = QSize(1440, 860)
 
 
 class MainWindow(QMainWindow):
@@ -59,11 +60,9 @@ class MainWindow(QMainWindow):
         self.tabs.built.connect(self._panel_built)
         self._refresh()
 
-        self.resize(
-            self.screen()
-            .availableSize()
-            .boundedTo(self.size().scaled(1500, 900, Qt.AspectRatioMode.IgnoreAspectRatio))
-        )
+        self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize()))
+        if self.size() != _USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         if isinstance(geometry := QSettings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
 

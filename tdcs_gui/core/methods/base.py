@@ -10,6 +10,7 @@ from sklearn.exceptions import NotFittedError
 
 from tdcs_gui.core.classes import Classes
 from tdcs_gui.core.color import GRAY_WEIGHTS, WHY_NOT_ON_GRAY, components, is_gray
+from tdcs_gui.core.color_spaces import NONLINEAR, channel_count, fixed_matrix
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.methods.options import Option
 from tdcs_gui.core.progress import FitContext, Memo, Progress
@@ -58,6 +59,8 @@ class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     needs_color: ClassVar[bool] = False
     #: Names the columns of `color_matrix_`, as in T1, T2, T3.
     component_letter: ClassVar[str] = "C"
+    #: The values of `space` that are accepted on gray images, where they change nothing.
+    gray_spaces: ClassVar[tuple[str, ...]] = ("gray", "rgb")
     space: str = "rgb"
 
     def fit(
@@ -114,10 +117,14 @@ class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Raise `InputError` if the parameters do not suit images of this `(H, W[, C])` shape."""
         for option in self.options:
             option.check(getattr(self, option.name))
-        if len(shape) < 3 and (self.needs_color or self.space not in ("gray", "rgb")):
+        if len(shape) < 3 and (self.needs_color or self.space not in self.gray_spaces):
             raise self._gray_error()
         if len(shape) == 3 and shape[2] != 3 and self.space != "rgb":
             raise InputError(f"space={self.space} needs three channels, not {shape[2]}.")
+        if self.needs_color and channel_count(self.space) < 3:
+            raise InputError(
+                f"{self.title} needs three components, and space={self.space} has fewer."
+            )
 
     @property
     def supervised(self) -> bool:
@@ -152,19 +159,39 @@ class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             )
 
     def _space(self, images: Array, classes: Classes, context: FitContext) -> Array | None:
-        if images.ndim < 4 or self.space == "rgb":
+        """The weights of a linear colour space, or None where there is none to apply."""
+        if images.ndim < 4 or self.space == "rgb" or self.space in NONLINEAR:
             return None
-        if self.space == "gray":
+        if (fixed := fixed_matrix(self.space)) is not None:
+            return fixed
+        if is_gray(images):
+            if self.space not in self.gray_spaces:
+                raise self._gray_error()
             return GRAY_WEIGHTS
-        # Imported here because the learned spaces are themselves methods.
-        from tdcs_gui.core.methods.spaces import learn_first_component  # noqa: PLC0415
+        # Imported here because some learned spaces are themselves methods.
+        from tdcs_gui.core.methods.spaces import learn_space  # noqa: PLC0415
 
-        return learn_first_component(self.space, images, classes.codes, context)
+        return learn_space(self.space, images, classes.codes, context)
 
     def _in_space(self, images: Array) -> Array:
+        if self.space in NONLINEAR:
+            return NONLINEAR[self.space](images)
         if self.space_matrix_ is None:
             return images
-        return components(images, self.space_matrix_)[..., 0]
+        mixed = components(images, self.space_matrix_)
+        return mixed[..., 0] if mixed.shape[3] == 1 else mixed
+
+    def _in_rgb(self, mixing: Array | None) -> Array | None:
+        """Weights over the channels that the method saw, as weights over R, G and B."""
+        if mixing is None or self.space in NONLINEAR:
+            return None
+        return mixing if self.space_matrix_ is None else self.space_matrix_ @ mixing
+
+    def _seen_shape(self, shape: Sequence[int]) -> Sequence[int]:
+        if len(shape) < 3 or self.space == "rgb":
+            return shape
+        channels = channel_count(self.space)
+        return (*shape[:2], channels) if channels > 1 else shape[:2]
 
 
 def _classes(images: Array, y: ArrayLike | None) -> Classes:
@@ -203,7 +230,7 @@ class TensorMethod(SubspaceMethod):
         super().check(shape)
         if len(shape) < 2:
             raise InputError(f"{self.title} needs (N, H, W[, C]) images, not flat rows.")
-        modes = shape if self.projects_color and self.space == "rgb" else shape[:2]
+        modes = self._seen_shape(shape) if self.projects_color else shape[:2]
         if len(self.dims) > len(modes):
             raise InputError(
                 f"{self.title} has only rows and columns to project here, so dims takes two "
@@ -221,7 +248,7 @@ class TensorMethod(SubspaceMethod):
         kept_channels = images.shape[1 + len(self.dims) :] if self.projects_color else ()
         self.projections_ = self._solve(images, (*self.dims, *kept_channels), classes, context)
         if len(self.projections_) == 3:
-            self.color_matrix_ = self.projections_[2]
+            self.color_matrix_ = self._in_rgb(self.projections_[2])
 
     def _solve(
         self, images: Array, dims: Sequence[int], classes: Classes, context: FitContext

@@ -12,7 +12,7 @@ from tdcs_gui.core.eigen import pencil_spectrum, significant_spectrum, unit_colu
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.memory import require_memory
 from tdcs_gui.core.methods.discriminant import LDA, discriminant_vectors, pca_size
-from tdcs_gui.core.methods.options import MAX_ITER, PCA_SIZE, TOLERANCE, VECTOR_DIMS
+from tdcs_gui.core.methods.options import MAX_ITER, PCA_SIZE, SPACE, TOLERANCE, VECTOR_DIMS
 from tdcs_gui.core.progress import FitContext
 from tdcs_gui.core.tensor import Array
 
@@ -70,7 +70,7 @@ class CID(LDA):
 
     title = "CID"
     summary = "Learns a colour space one component at a time, then applies PCA and LDA."
-    options = (PCA_SIZE, VECTOR_DIMS, TOLERANCE, MAX_ITER)
+    options = (PCA_SIZE, VECTOR_DIMS, TOLERANCE, MAX_ITER, SPACE)
     needs_color = True
     component_letter = "D"
 
@@ -80,27 +80,29 @@ class CID(LDA):
         dims: int | str = "auto",
         tol: float = 0.01,
         max_iter: int = 20,
+        space: str = "rgb",
     ) -> None:
         self.pca = pca
         self.dims = dims
         self.tol = tol
         self.max_iter = max_iter
+        self.space = space
 
     def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
         if images.shape[3] != 3:
             raise InputError(f"CID needs three channels, not {images.shape[3]}.")
         planes = context.once("cid planes", lambda: _Planes(images))
         first = self._procedure("x₁", planes, classes, context, np.empty((3, 0)), np.eye(3))
-        self.color_matrix_ = self._procedure(
+        self.mixing_ = self._procedure(
             "x₂, x₃", planes, classes, context, first[:, :1], first[:, 1:]
         )
+        self.color_matrix_ = self._in_rgb(self.mixing_)
         # The joined components differ from fit to fit, so their PCA must not be shared.
-        joined = components(images, self.color_matrix_)
+        joined = components(images, self.mixing_)
         super()._fit(joined, classes, replace(context, memo=None))
 
     def _transform(self, images: Array) -> Array:
-        assert self.color_matrix_ is not None
-        return super()._transform(components(images, self.color_matrix_))
+        return super()._transform(components(images, self.mixing_))
 
     def _procedure(
         self,

@@ -102,29 +102,32 @@ class RidgeLDA(VectorMethod):
 
     def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
         rows = images.reshape(len(images), -1)
-        require_memory(
-            8 * (3 * rows.size + 3 * min(rows.shape) ** 2),
-            f"Ridge LDA on {len(rows):,} images with {rows.shape[1]:,} values each",
-            "Use a smaller working size, or a tensor method.",
-        )
-        between, within = context.once(
-            "deviations", lambda: classes.deviations(rows.astype(np.float64))
-        )
-        dual = rows.shape[1] > len(rows)
-        gram = context.once("within gram", lambda: within @ within.T if dual else within.T @ within)
-        context.report("scatter done")
-        ridge = self.ridge * np.trace(gram) / rows.shape[1]
-        regularised = gram + ridge * np.eye(len(gram))
-        # Every discriminant vector lies in the span of (Sw + ridge)⁻¹ Bᵀ.
-        if dual:
-            span = between.T - within.T @ np.linalg.solve(regularised, within @ between.T)
-            span /= ridge
-        else:
-            span = np.linalg.solve(regularised, between.T)
-        spectrum = significant_spectrum(between @ span)
-        if not len(spectrum.values):
-            raise InputError("Every person has the same mean image, so nothing separates them.")
-        count = self._feature_count(min(len(spectrum.values), classes.count - 1), context)
+        vectors = ridge_discriminant(rows, classes, self.ridge, context)
         self.mean_ = rows.mean(axis=0, dtype=np.float64)
-        vectors = span @ (spectrum.vectors / np.sqrt(spectrum.values))[:, :count]
-        self.components_ = fix_signs(vectors).T
+        self.components_ = fix_signs(vectors[:, : self._feature_count(vectors.shape[1], context)]).T
+
+
+def ridge_discriminant(rows: Array, classes: Classes, ridge: float, context: FitContext) -> Array:
+    """At most C − 1 vectors of `(N, D)` rows with `Pᵀ(Sw + ridge · mean eigenvalue)P = I`."""
+    require_memory(
+        8 * (3 * rows.size + 3 * min(rows.shape) ** 2),
+        f"Ridge LDA on {len(rows):,} images with {rows.shape[1]:,} values each",
+        "Use a smaller working size, or a tensor method.",
+    )
+    between, within = context.once(
+        "deviations", lambda: classes.deviations(rows.astype(np.float64))
+    )
+    dual = rows.shape[1] > len(rows)
+    gram = context.once("within gram", lambda: within @ within.T if dual else within.T @ within)
+    context.report("scatter done")
+    ridge *= np.trace(gram) / rows.shape[1]
+    regularised = gram + ridge * np.eye(len(gram))
+    # Every discriminant vector lies in the span of (Sw + ridge)⁻¹ Bᵀ.
+    if dual:
+        span = (between.T - within.T @ np.linalg.solve(regularised, within @ between.T)) / ridge
+    else:
+        span = np.linalg.solve(regularised, between.T)
+    spectrum = significant_spectrum(between @ span)
+    if not len(spectrum.values):
+        raise InputError("Every person has the same mean image, so nothing separates them.")
+    return np.asarray(span @ (spectrum.vectors / np.sqrt(spectrum.values))[:, : classes.count - 1])

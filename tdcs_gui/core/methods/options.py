@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Literal
 
+from tdcs_gui.core.color_spaces import SPACES, parse_matrix
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.wording import by
 
@@ -26,7 +27,7 @@ class Option:
 
     name: str
     label: str
-    kind: Literal["int", "float", "shape", "choice"]
+    kind: Literal["int", "float", "shape", "choice", "space"]
     help: str
     #: The values of a choice; for other kinds, words accepted in place of a number.
     words: tuple[str, ...] = ()
@@ -38,9 +39,9 @@ class Option:
         for word in self.words:
             if text.lower() == word.lower():
                 return word
-        readers: dict[str, Any] = {"int": int, "float": float, "shape": parse_shape, "choice": str}
+        readers: dict[str, Any] = {"int": int, "float": float, "shape": parse_shape}
         try:
-            value = readers[self.kind](text)
+            value = readers.get(self.kind, str)(text)
         except ValueError:
             value = text
         if self.kind == "shape" and isinstance(value, tuple) and len(value) == 1:
@@ -59,12 +60,15 @@ class Option:
             "float": [f"a number of at least {self.minimum:g}"],
             "shape": ["two or three positive sizes, such as 10x10"],
             "choice": [],
+            "space": ["a matrix such as [1 0 0; 0 1 -1]"],
         }
         return " or ".join([*kinds[self.kind], *self.words])
 
     def _accepts(self, value: Any) -> bool:
-        if isinstance(value, str) or self.kind == "choice":
-            return value in self.words
+        if isinstance(value, str):
+            return value in self.words or (self.kind == "space" and parse_matrix(value) is not None)
+        if self.kind in ("choice", "space"):
+            return False
         if self.kind == "shape":
             return (
                 isinstance(value, tuple | list)
@@ -79,10 +83,11 @@ class Option:
 SPACE = Option(
     "space",
     "Colour space",
-    "choice",
-    "What the method sees of colour images: gray, all of R, G and B, or only the first "
-    "component learned by TDCS (t1) or CID (d1).",
-    words=("gray", "rgb", "t1", "d1"),
+    "space",
+    "What the method sees of colour images. ucs, ics, dcs, cid and tdcs are learned from the "
+    "training images; t1 and d1 are the first component of TDCS and of CID. A matrix gives the "
+    "R, G and B weights of each component, as in [1 0 0; 0 1 -1].",
+    words=tuple(SPACES),
 )
 SHAPE_DIMS = Option(
     "dims",

@@ -1,21 +1,49 @@
-"""Learned colour spaces that can stand in front of another method."""
+"""Colour spaces that are learned from the training images."""
 
+import warnings
 from dataclasses import replace
 
+import numpy as np
+
+from tdcs_gui.core.color import ColorScatter
+from tdcs_gui.core.color_spaces import channel_count
+from tdcs_gui.core.eigen import pencil_spectrum, symmetric_spectrum, unit_columns
 from tdcs_gui.core.methods.cid import CID
 from tdcs_gui.core.methods.tensor_discriminant import TDCS
 from tdcs_gui.core.progress import FitContext, Step
 from tdcs_gui.core.tensor import Array
 
+_ICA_PIXELS = 50_000
 
-def learn_first_component(space: str, images: Array, labels: Array, context: FitContext) -> Array:
-    """The `(3, 1)` weights of T1 or D1, learned with the method's defaults."""
 
-    def keep_cancellable(step: Step) -> None:
-        if context.progress is not None:
-            context.progress(replace(step, value=None))
+def learn_space(space: str, images: Array, labels: Array, context: FitContext) -> Array:
+    """The unit-length weights of a learned space, one column per component."""
+    if space == "ics":
+        return _independent_components(images)
+    if space in ("ucs", "dcs"):
+        scatter = ColorScatter.of(images, labels)
+        if space == "ucs":
+            return unit_columns(symmetric_spectrum(scatter.pixels).vectors)
+        return unit_columns(pencil_spectrum(scatter.between, scatter.within).vectors)
 
-    learner = TDCS() if space == "t1" else CID()
-    matrix = learner.fit(images, labels, progress=keep_cancellable).color_matrix_
+    def forward(step: Step) -> None:
+        context.record(replace(step, curve=f"colour space {step.curve}".strip()))
+
+    spatial = [min(size, side) for size, side in zip(TDCS().dims, images.shape[1:3], strict=False)]
+    learner = TDCS(spatial) if space in ("tdcs", "t1") else CID()
+    matrix = learner.fit(images, labels, progress=forward).color_matrix_
     assert matrix is not None
-    return matrix[:, :1]
+    return matrix[:, : channel_count(space)]
+
+
+def _independent_components(images: Array) -> Array:
+    from sklearn.decomposition import FastICA  # noqa: PLC0415 - slow to import
+
+    pixels = images.reshape(-1, 3)
+    chosen = np.random.default_rng(0).integers(len(pixels), size=_ICA_PIXELS)
+    sample = pixels[chosen].astype(np.float64)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "FastICA did not converge")
+        weights = unit_columns(FastICA(random_state=0).fit(sample).components_.T)
+    # ICA gives its components in no order, so the one that varies most goes first.
+    return np.asarray(weights[:, np.argsort(-(sample @ weights).var(axis=0))])

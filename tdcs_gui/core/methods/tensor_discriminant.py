@@ -44,16 +44,21 @@ class TDCS(_TensorDiscriminant):
 
     title = "TDCS"
     summary = "Learns a colour space and two spatial bases together, to separate people."
-    options = (SHAPE_DIMS, TOLERANCE, MAX_ITER)
+    options = (SHAPE_DIMS, TOLERANCE, MAX_ITER, SPACE)
     needs_color = True
     component_letter = "T"
 
     def __init__(
-        self, dims: Sequence[int] = (10, 10, 3), tol: float = 0.01, max_iter: int = 20
+        self,
+        dims: Sequence[int] = (10, 10, 3),
+        tol: float = 0.01,
+        max_iter: int = 20,
+        space: str = "rgb",
     ) -> None:
         self.dims = dims
         self.tol = tol
         self.max_iter = max_iter
+        self.space = space
 
 
 class LDA2D(_TensorDiscriminant):

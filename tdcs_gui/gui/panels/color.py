@@ -233,10 +233,10 @@ class ColorPanel(ResultPanel):
             self.readout.setText(_POINT_HINT)
             return
         pixel = self._picture[at_row, at_column]
-        values = [f"gray {pixel:.3f}"] if np.ndim(pixel) == 0 else [
-            "  ".join(f"{name} {value:.3f}" for name, value in zip(space.names, space.images(pixel), strict=True))
-            for space in self._spaces
-        ]  # fmt: skip
+        values = [f"gray {pixel:.3f}"] if np.ndim(pixel) == 0 else []
+        for space in self._spaces if np.ndim(pixel) else ():
+            named = zip(space.names, space.images(pixel), strict=True)
+            values.append("  ".join(f"{name} {value:.3f}" for name, value in named))
         self.readout.setText("   |   ".join([f"Row {at_row + 1}, column {at_column + 1}", *values]))
 
     def _step(self, offset: int, *, person: bool) -> None:

@@ -4,7 +4,7 @@ from html import escape
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import QApplication, QFrame
 
@@ -30,8 +30,12 @@ class ScaleAxis(pg.AxisItem):  # type: ignore[misc]
         self.setTextPen(color)
         self.setLabel(escape(axis.label), color=color.name())
 
+    def boundingRect(self) -> QRectF:
+        # Labels that reach past this rectangle are dropped, as those at both ends would be.
+        return QRectF(super().boundingRect()).adjusted(-24, -10, 24, 10)
+
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        room = 62 if self.orientation == "bottom" else 30
+        room = 62 if self.orientation == "bottom" and not self.scale_of.whole else 28
         ticks = self.scale_of.ticks(min(low, high), max(low, high), max(3, int(size / room)))
         self._texts = dict(ticks)
         return [(1.0, list(self._texts))]
@@ -57,7 +61,7 @@ class PlotFrame(QFrame):
         self.view.setFrameShape(QFrame.Shape.NoFrame)
         self.plot: Any = self.view.getPlotItem()
         self.plot.hideButtons()
-        self.plot.layout.setContentsMargins(0, 8, 18, 0)
+        self.plot.layout.setContentsMargins(0, 8, 20, 0)
         self.readout = label(role="readout")
         self.readout.setParent(self.view)
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

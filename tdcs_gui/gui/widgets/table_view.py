@@ -115,6 +115,8 @@ class TableView(QTableView):
     def show_table(self, table: Table, lines: Sequence[Styled] = ()) -> None:
         self.rows.show_table(table, lines)
         self.resizeColumnsToContents()
+        for column in range(len(table.columns)):
+            self.setColumnWidth(column, self.columnWidth(column) + 10)
         self._fit_height()
 
     def save(self) -> None:

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from tdcs_gui.core.methods.base import TensorMethod
 from tdcs_gui.core.progress import Step
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.reports.blocks import Figure
 from tdcs_gui.experiment.reports.run_views import convergence_charts
 from tdcs_gui.experiment.results import Line
-from tdcs_gui.gui.widgets.basics import STRETCH, column, label, row, shrinkable
+from tdcs_gui.gui.widgets.basics import STRETCH, boxed, column, label, row, shrinkable
 from tdcs_gui.gui.widgets.chart_view import ChartView
 from tdcs_gui.gui.widgets.matrix_view import MatrixView
 
@@ -30,7 +31,11 @@ class MethodColumn(QWidget):
         for chart in (self.criterion, self.change):
             chart.save_requested.connect(save)
         self.setLayout(
-            column((self.criterion, 3), (self.change, 2), row((self.status, 1), self.matrix))
+            column(
+                (self.criterion, 3),
+                (self.change, 2),
+                boxed(row((self.status, 1), self.matrix, margin=6), "card"),
+            )
         )
 
     def show_steps(self, line: Line, steps: Sequence[Step], count: int) -> None:
@@ -46,9 +51,11 @@ class MethodColumn(QWidget):
                 replace(part, x=replace(part.x, limits=sweeps), levels=full.levels), frame=full
             )
         step = steps[count - 1] if count else None
-        self.status.setText(_describe(step) if step else "Waiting")
+        method = MethodSpec.parse(line.method).entry.estimator
+        best = _best_sweep(steps[:count]) if issubclass(method, TensorMethod) else ""
+        self.status.setText(_describe(step) + best if step else "Waiting")
         matrix = step.color_matrix if step and step.color_matrix is not None else np.empty((0, 0))
-        letter = MethodSpec.parse(line.method).entry.estimator.component_letter
+        letter = method.component_letter
         self.matrix.show_matrix(
             matrix, "RGB"[: len(matrix)], [f"{letter}{n + 1}" for n in range(matrix.shape[1])]
         )
@@ -57,6 +64,12 @@ class MethodColumn(QWidget):
 def _describe(step: Step) -> str:
     sweep = f"Sweep {np.ceil(step.sweep):.0f}\n" if step.sweep else ""
     return f"{sweep}{step.label}\nJ = {step.value:.4g}\n{1000 * step.elapsed:,.0f} ms"
+
+
+def _best_sweep(steps: Sequence[Step]) -> str:
+    ends = [step for step in steps if step.change is not None and not step.curve]
+    best = max(ends, key=lambda step: step.value or 0, default=None)
+    return f"\nKeeps sweep {best.sweep:.0f}" if best else ""
 
 
 class Convergence(QWidget):
