@@ -7,6 +7,7 @@ from tdcs_gui.core.methods.base import SubspaceMethod
 from tdcs_gui.core.methods.cid import CID
 from tdcs_gui.core.methods.discriminant import LDA, RidgeLDA
 from tdcs_gui.core.methods.isometric import IsoProjection, TIsoProjection
+from tdcs_gui.core.methods.local import TDCSLocal
 from tdcs_gui.core.methods.principal import MPCA, PCA, PCA2D, RawPixels
 from tdcs_gui.core.methods.tensor_discriminant import LDA2D, TDCS
 
@@ -25,6 +26,7 @@ METHODS: dict[str, MethodEntry] = {
     "cid": MethodEntry(CID, "#1F86C8", (5, 2)),
     "lda": MethodEntry(LDA, "#009E73", (1, 2)),
     "2dlda": MethodEntry(LDA2D, "#CC79A7", (5, 2, 1, 2)),
+    "tdcs-local": MethodEntry(TDCSLocal, "#8F5BE8"),
     "tisop": MethodEntry(TIsoProjection, "#E69F00", (9, 2)),
     "isop": MethodEntry(IsoProjection, "#56B4E9", (3, 2)),
     "pca": MethodEntry(PCA, "#999933", (3, 2, 1, 2, 1, 2)),
