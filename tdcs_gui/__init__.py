@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tdcs_gui.core.methods.cid import CID
     from tdcs_gui.core.methods.discriminant import LDA, RidgeLDA
     from tdcs_gui.core.methods.isometric import IsoProjection, TIsoProjection
+    from tdcs_gui.core.methods.local import TDCSLocal
     from tdcs_gui.core.methods.principal import MPCA, PCA, PCA2D, RawPixels
     from tdcs_gui.core.methods.tensor_discriminant import LDA2D, TDCS
     from tdcs_gui.experiment.loading import load_dataset
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CID", "LDA", "LDA2D", "MPCA", "PCA", "PCA2D", "TDCS", "Cancelled", "Experiment",
-    "InputError", "IsoProjection", "RawPixels", "RidgeLDA", "TIsoProjection", "load_dataset",
+    "InputError", "IsoProjection", "RawPixels", "RidgeLDA", "TDCSLocal", "TIsoProjection", "load_dataset",
     "reproduce", "run_experiment", "run_sweep", "save_report",
 ]  # fmt: skip
 

@@ -44,6 +44,10 @@ class ModeSolution:
         return float(self.numerators[:size].sum() / max(below, np.finfo(np.float32).tiny))
 
 
+def _in_float64(stacks: Sequence[Array]) -> list[Array]:
+    return [stack.astype(np.float64, copy=False) for stack in stacks]
+
+
 def solve_mode(problem: ModeProblem, stacks: Sequence[Array], mode: int) -> ModeSolution:
     """Solve one mode's eigenproblem, in float64 wherever float32 would not do."""
 
@@ -52,9 +56,12 @@ def solve_mode(problem: ModeProblem, stacks: Sequence[Array], mode: int) -> Mode
         spectrum = symmetric_spectrum(above) if below is None else pencil_spectrum(above, below)
         return above, below, spectrum
 
+    # Colour channels are nearly collinear, and by now their stacks are small.
+    if mode == COLOR_MODE:
+        stacks = _in_float64(stacks)
     above, below, spectrum = solve(stacks)
     if spectrum.condition > _FLOAT32_CONDITION and stacks[0].dtype != np.float64:
-        above, below, spectrum = solve([stack.astype(np.float64) for stack in stacks])
+        above, below, spectrum = solve(_in_float64(stacks))
     vectors = unit_columns(spectrum.vectors)
     return ModeSolution(
         vectors,

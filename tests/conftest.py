@@ -1,0 +1,71 @@
+import json
+import os
+import threading
+from pathlib import Path
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from tdcs_gui.cli.main import main
+from tests.loopback import served  # noqa: F401 - a fixture
+from tests.support import real_data_folder, write_faces
+
+
+@pytest.fixture(autouse=True)
+def _isolated(tmp_path_factory, monkeypatch):
+    """Keep caches and downloads out of the user's folders, and fail on a leaked thread."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("TDCS_CACHE_DIR", str(home / "cache"))
+    monkeypatch.setenv("TDCS_DATA_DIR", str(home / "data"))
+    yield
+    assert not [t for t in threading.enumerate() if t.name.startswith("ThreadPoolExecutor")]
+
+
+@pytest.fixture(scope="session")
+def real():
+    folder = real_data_folder()
+    if not (folder / "georgia_tech").is_dir():
+        pytest.skip(f"the real face databases are not at {folder}; set TDCS_TEST_DATA")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def georgia(real):
+    return real / "georgia_tech" / "cropped_faces"
+
+
+@pytest.fixture(scope="session")
+def yunet(real):
+    return real / "models" / "face_detection_yunet_2023mar.onnx"
+
+
+@pytest.fixture
+def faces(tmp_path) -> Path:
+    """Six generated people with eight colour images each, one folder per person."""
+    return write_faces(tmp_path / "faces")
+
+
+class Terminal:
+    def __init__(self, capsys):
+        self._capsys = capsys
+
+    def __call__(self, *arguments):
+        assert main([str(argument) for argument in arguments]) == 0, self._capsys.readouterr().err
+        return self._capsys.readouterr()
+
+    def json(self, *arguments):
+        return json.loads(self(*arguments, "--json").out)
+
+    def error(self, *arguments):
+        assert main([str(argument) for argument in arguments]) == 2
+        printed = self._capsys.readouterr()
+        assert "Traceback" not in printed.err
+        assert not printed.out
+        return printed.err
+
+
+@pytest.fixture
+def tdcs(capsys):
+    """Runs the command line in this process."""
+    return Terminal(capsys)

@@ -1,0 +1,54 @@
+"""Generated data, shared by tests and benchmarks."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def real_data_folder():
+    return Path(os.environ.get("TDCS_TEST_DATA", ROOT.parent / "shared" / "data")).resolve()
+
+
+def random_faces(sizes=(6,) * 5, shape=(9, 7, 3), seed=0, noise=0.12, dtype=np.float64):
+    """Images around one random centre per person; `sizes` gives each person's count."""
+    random = np.random.default_rng(seed)
+    labels = np.repeat(np.arange(len(sizes)), sizes)
+    centres = 0.5 + 0.1 * random.standard_normal((len(sizes), *shape), dtype)
+    images = centres[labels] + noise * random.standard_normal((len(labels), *shape), dtype)
+    return images.clip(0, 1), labels
+
+
+def write_faces(folder, name="p{person}/{shot}.png", people=6, shots=8, gray=False, noise=0.3):
+    """Write 40×48 images. `name` is a pattern or a function of the person and shot, from 1."""
+    shape = (12, 10) if gray else (12, 10, 3)
+    images, _ = random_faces((shots,) * people, shape, noise=noise)
+    grain = np.random.default_rng(1)
+    for index, image in enumerate(images):
+        numbers = {"person": index // shots + 1, "shot": index % shots + 1}
+        path = folder / (name(**numbers) if callable(name) else name.format(**numbers))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        smooth = np.asarray(Image.fromarray(np.uint8(image * 235)).resize((40, 48)))
+        pixels = np.uint8((smooth + grain.integers(20, size=smooth.shape)).clip(0, 255))
+        Image.fromarray(pixels).save(
+            path, Image.registered_extensions().get(path.suffix.lower(), "GIF")
+        )
+    return folder
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def cosines(first, second):
+    """|cosine| between matching columns."""
+    lengths = np.linalg.norm(first, axis=0) * np.linalg.norm(second, axis=0)
+    return np.abs(np.sum(first * second, axis=0)) / lengths
+
+
+def rates(results):
+    """JSON results without the timings, which never repeat."""
+    return [{k: v for k, v in result.items() if k != "fit_seconds"} for result in results]
