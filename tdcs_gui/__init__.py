@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from tdcs_gui.core.methods.tensor_discriminant import LDA2D, TDCS
     from tdcs_gui.experiment.loading import load_dataset
     from tdcs_gui.experiment.presets.catalogue import reproduce
+    from tdcs_gui.experiment.recognition.model import load_model
+    from tdcs_gui.experiment.recognition.training import train_model
     from tdcs_gui.experiment.reports.export import save_report
     from tdcs_gui.experiment.runner import run_experiment
     from tdcs_gui.experiment.spec import Experiment
@@ -25,8 +27,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CID", "LDA", "LDA2D", "MPCA", "PCA", "PCA2D", "TDCS", "Cancelled", "Experiment",
-    "InputError", "IsoProjection", "RawPixels", "RidgeLDA", "TDCSLocal", "TIsoProjection", "load_dataset",
-    "reproduce", "run_experiment", "run_sweep", "save_report",
+    "InputError", "IsoProjection", "RawPixels", "RidgeLDA", "TDCSLocal", "TIsoProjection",
+    "load_dataset", "load_model", "reproduce", "run_experiment", "run_sweep", "save_report",
+    "train_model",
 ]  # fmt: skip
 
 _HOMES = {
@@ -35,6 +38,8 @@ _HOMES = {
     "Experiment": "experiment.spec",
     "load_dataset": "experiment.loading",
     "run_experiment": "experiment.runner",
+    "load_model": "experiment.recognition.model",
+    "train_model": "experiment.recognition.training",
     "reproduce": "experiment.presets.catalogue",
     "save_report": "experiment.reports.export",
     "run_sweep": "experiment.sweep",

@@ -1,6 +1,7 @@
 """The command line's grammar. Options are named after the fields of `Experiment`."""
 
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
 from pathlib import Path
 
 from tdcs_gui import __version__
@@ -60,6 +61,34 @@ def _add_run_options(parser: ArgumentParser, *, preset: bool = False) -> None:
         help="write the reports and every table, figure and score matrix")  # fmt: skip
 
 
+def _add_model_commands(command: Callable[[str, str], ArgumentParser]) -> None:
+    train = command("train", "train one method and save it as a model")
+    identify = command("identify", "name the person in each photo, or say unknown")
+    verify = command("verify", "tell whether two photos show one person")
+    enrol = command("enrol", "add a person to a model, without retraining")
+    _add_data_options(train)
+    for parser in (train, identify, verify, enrol):
+        parser.add_argument("model", type=Path, metavar="MODEL", help="a .tdcsmodel file")
+    train.add_argument("-m", "--method", dest="methods", action="append", help="default tdcs-local")
+    train.add_argument("--metric", choices=("euclidean", "cosine"), help="default euclidean")
+    train.add_argument("--split", help="use only this split's training images (default: all)")
+    train.add_argument("--seed", type=int, metavar="S", help="seed of a random split")
+    enrol.add_argument("person", metavar="NAME")
+    for parser in (identify, enrol):
+        parser.add_argument("photos", nargs="+", metavar="PHOTO")
+    identify.add_argument("--top", type=int, default=5, metavar="N", help="matches to list")
+    verify.add_argument("first", metavar="PHOTO")
+    verify.add_argument("second", metavar="PHOTO")
+    for parser in (identify, verify):
+        parser.add_argument(
+            "--far",
+            type=float,
+            default=None,
+            help="false accept rate, as a fraction (default 0.01)",
+        )
+        parser.add_argument("--json", action="store_true", default=False, help="print JSON")
+
+
 def build_parser() -> ArgumentParser:
     parser = ArgumentParser("tdcs", description="Colour and tensor subspace face recognition.")
     parser.add_argument("--version", action="version", version=f"TDCS Studio {__version__}")
@@ -90,6 +119,15 @@ def build_parser() -> ArgumentParser:
     reproduce.add_argument("preset", metavar="PRESET", help="see tdcs presets")
     _add_data_options(reproduce, preset=True)
     _add_run_options(reproduce, preset=True)
+
+    rank = command("rank", "rank colour spaces in front of one method (default 2dlda)")
+    _add_data_options(rank)
+    _add_run_options(rank)
+    rank.add_argument(
+        "--matrix", action="append", default=[], help="a space of your own, as in '[1 0 0; 0 1 -1]'"
+    )
+
+    _add_model_commands(command)
 
     info = command("info", "describe a dataset and check its health")
     _add_data_options(info)

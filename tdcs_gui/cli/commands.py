@@ -39,6 +39,7 @@ def _measure(
     progress: ProgressLine,
     spec: Experiment,
     compute: Callable[[Collection], "Outcome"],
+    as_table: Callable[[Any], object] = str,
 ) -> None:
     from tdcs_gui.experiment.method_spec import MethodSpec
     from tdcs_gui.experiment.reports import export
@@ -61,7 +62,7 @@ def _measure(
     show(
         json.dumps(outcome.to_json(), indent=2)
         if arguments.json
-        else f"{outcome.dataset}\n\n{outcome}"
+        else f"{outcome.dataset}\n\n{as_table(outcome)}"
     )
     for path in arguments.report:
         export.save_report(outcome, path, progress)
@@ -83,6 +84,35 @@ def _run(arguments: Namespace, progress: ProgressLine) -> None:
         )
 
     _measure(arguments, progress, spec, compute)
+
+
+def _rank(arguments: Namespace, progress: ProgressLine) -> None:
+    from tdcs_gui.experiment.color_lab import in_every_space, ranking_table
+    from tdcs_gui.experiment.runner import run_experiment
+
+    spec = _experiment(arguments, methods=["2dlda"])
+    if len(spec.methods) > 1:
+        raise InputError("Colour spaces are ranked in front of one method. Give -m once.")
+    spec = replace(spec, methods=in_every_space(spec.methods[0], arguments.matrix))
+
+    def compute(collection: Collection) -> "Outcome":
+        return run_experiment(
+            spec, watch=progress, jobs=arguments.jobs, data=load_data(spec, collection, progress)
+        )
+
+    _measure(arguments, progress, spec, compute, ranking_table)
+
+
+def _train(arguments: Namespace, progress: ProgressLine) -> None:
+    from tdcs_gui.cli.model_commands import train
+
+    train(_experiment(arguments, methods=(), split="auto"), arguments, progress)
+
+
+def _use_model(arguments: Namespace, progress: ProgressLine) -> None:
+    from tdcs_gui.cli import model_commands
+
+    getattr(model_commands, arguments.command)(arguments)
 
 
 def _reproduce(arguments: Namespace, progress: ProgressLine) -> None:
@@ -181,6 +211,11 @@ COMMANDS: dict[str, Callable[[Namespace, ProgressLine], None]] = {
     "run": _run,
     "sweep": _run,
     "reproduce": _reproduce,
+    "rank": _rank,
+    "train": _train,
+    "identify": _use_model,
+    "verify": _use_model,
+    "enrol": _use_model,
     "info": _info,
     "crop": _crop,
     "download": _download,

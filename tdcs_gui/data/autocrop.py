@@ -27,9 +27,9 @@ def detect_faces(
     use_cache: bool = True,
 ) -> dict[str, Crop]:
     """Detect the face in every image that has no manual or imported crop in `crop_set`."""
-    from tdcs_gui.data.detection import make_detector  # noqa: PLC0415 - OpenCV is slow to import
+    from tdcs_gui.data.detection import make_detector, read_model  # noqa: PLC0415 - slow to import
 
-    detector, aligned = make_detector(model), crop_set.aligned
+    detector, aligned = make_detector(read_model(Path(model)) if model else None), crop_set.aligned
     samples = [
         sample
         for sample in collection.samples

@@ -157,17 +157,17 @@ class YuNetDetector(Detector):
     _CLOSE_UP, _CLOSE_UP_SIDE, _CLOSE_UPS = EyeTemplate(distance=0.22, height=0.42), 160, 3
     _LEAST_SCORE, _CONFIDENT_SCORE = 0.5, 0.8
 
-    def __init__(self, model: Path) -> None:
+    def __init__(self, weights: Array) -> None:
         super().__init__()
-        if not model.is_file() or model.stat().st_size > MAX_MODEL_BYTES:
-            raise InputError(f"The detector model {model} is missing, or too large to be YuNet.")
-        self._weights = np.frombuffer(model.read_bytes(), np.uint8)
+        self._weights = weights
         self.identity = f"yunet 1 {cv2.__version__} {xxhash.xxh3_64_hexdigest(self._weights.data)}"
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         try:
             self._faces(Image.new("RGB", (64, 64)))
         except cv2.error as error:
-            raise InputError(f"{model} is not a YuNet face detector in ONNX format.") from error
+            raise InputError(
+                "The detector model is not a YuNet face detector in ONNX format."
+            ) from error
 
     def _faces(self, image: Image.Image) -> list[_Face]:
         if not hasattr(self._local, "network"):
@@ -214,5 +214,11 @@ def _square(centre: complex, side: float) -> Box:
     return x - half, y - half, x + half, y + half
 
 
-def make_detector(model: str | Path | None = None) -> Detector:
-    return YuNetDetector(Path(model)) if model else CascadeDetector()
+def read_model(path: Path) -> Array:
+    if not path.is_file() or path.stat().st_size > MAX_MODEL_BYTES:
+        raise InputError(f"The detector model {path} is missing, or too large to be YuNet.")
+    return np.frombuffer(path.read_bytes(), np.uint8)
+
+
+def make_detector(weights: Array | None = None) -> Detector:
+    return CascadeDetector() if weights is None else YuNetDetector(weights)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tdcs_gui.core.methods.registry import METHODS
 from tdcs_gui.experiment.loading import ExperimentData
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.results import Line
@@ -31,9 +32,14 @@ def lines_of(methods: Sequence[str], crop_sets: Sequence[str]) -> list[Line]:
         spec = MethodSpec.parse(text)
         for crop_set in crop_sets:
             color, dashes = spec.entry.color, spec.entry.dashes
-            if seen[spec.name]:
-                variant = (seen[spec.name] - 1) % len(_SHADES)
+            if 0 < seen[spec.name] <= len(_SHADES):
+                variant = seen[spec.name] - 1
                 color, dashes = _mixed(color, *_SHADES[variant]), _VARIANT_DASHES[variant]
+            elif seen[spec.name]:
+                # Further shades could not be told apart, so other methods' looks are borrowed.
+                others = [entry for entry in METHODS.values() if entry is not spec.entry]
+                borrowed = others[seen[spec.name] % len(others)]
+                color, dashes = borrowed.color, borrowed.dashes
             seen[spec.name] += 1
             label = f"{spec.label} · {crop_set}" if len(crop_sets) > 1 else spec.label
             lines.append(Line(text, crop_set, label, color, dashes))

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tdcs_gui.core.color import GRAY_WEIGHTS, components
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Watch, unwatched
 from tdcs_gui.core.tensor import Array
@@ -31,6 +32,7 @@ class ExperimentData:
     """The same samples under each crop set that an experiment compares."""
 
     collection: Collection
+    crop_sets: dict[str, CropSet]
     datasets: dict[str, Dataset]
 
     @property
@@ -90,17 +92,17 @@ def load_data(
 ) -> ExperimentData:
     """Decode the experiment's crop sets, keeping the samples that are usable in all of them."""
     collection = collection or collection_of(spec, watch)
-    datasets = {}
+    crop_sets = {}
     for name in spec.crops or [next(iter(collection.crop_sets))]:
-        crop_set = _crop_set(collection, name, spec, watch, use_cache=use_cache)
-        dataset = decode_collection(collection, crop_set, spec.size, watch, use_cache=use_cache)
         label = CROP_MODES.get(name, name)
-        datasets[name if label in datasets or label in spec.crops else label] = replace(
-            dataset, images=preprocess(dataset.images, spec.preprocess)
-        )
-    return ExperimentData(
-        collection, dict(zip(datasets, _common(list(datasets.values())), strict=True))
+        label = name if label in crop_sets or label in spec.crops else label
+        crop_sets[label] = _crop_set(collection, name, spec, watch, use_cache=use_cache)
+    decoded = (
+        decode_collection(collection, s, spec.size, watch, use_cache=use_cache)
+        for s in crop_sets.values()
     )
+    datasets = _common([replace(d, images=preprocess(d.images, spec.preprocess)) for d in decoded])
+    return ExperimentData(collection, crop_sets, dict(zip(crop_sets, datasets, strict=True)))
 
 
 def load_crop(
@@ -110,9 +112,16 @@ def load_crop(
     picture = source.picture(sample.path)
     region = crop_set.region(sample.key, *picture.size, spec.size)
     pixels = picture.render(region, region.natural_size(_LONGEST_CROP) if full else spec.size)
+    return as_tensor(pixels, spec.preprocess, color=color)
+
+
+def as_tensor(pixels: Array, preprocessing: str, *, color: bool) -> Array:
+    """One rendered crop with the channels and preprocessing of a dataset."""
     planes = np.atleast_3d(pixels / np.float32(255 if pixels.dtype == np.uint8 else 1))
-    image = np.broadcast_to(planes, (*planes.shape[:2], 3)) if color else planes[..., 0]
-    return np.asarray(preprocess(image[None], spec.preprocess)[0])
+    image = np.broadcast_to(planes, (*planes.shape[:2], 3))
+    if not color:
+        image = (planes if planes.shape[2] == 1 else components(image, GRAY_WEIGHTS))[..., 0]
+    return np.asarray(preprocess(image[None], preprocessing)[0])
 
 
 def _crop_set(

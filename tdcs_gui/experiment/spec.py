@@ -16,7 +16,7 @@ Selection = Literal["validation", "test"]
 Kind = Literal["comparison", "sweep", "reproduction"]
 Measure = Literal["rank1", "tar", "eer"]
 
-PROJECT_SUFFIX = ".tdcs"
+PROJECT_SUFFIX, MODEL_SUFFIX = ".tdcs", ".tdcsmodel"
 MEASURE_NAMES: dict[Measure, str] = {"rank1": "Rank-1", "tar": "TAR at 0.1% FAR", "eer": "EER"}
 #: Repeatable command-line options, whose names differ from their fields'.
 _REPEATED_FLAGS = {"methods": "--method", "crops": "--crop", "over": "--over"}

@@ -6,17 +6,21 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.methods.options import parse_shape
-from tdcs_gui.experiment.spec import PROJECT_SUFFIX, Experiment
+from tdcs_gui.data.decoding import IMAGE_SUFFIXES
+from tdcs_gui.experiment.spec import MODEL_SUFFIX, PROJECT_SUFFIX, Experiment
 from tdcs_gui.gui.dialogs import prompts
 from tdcs_gui.gui.dialogs.prompts import Button
+from tdcs_gui.gui.state.preferences import set_detector_model
 from tdcs_gui.gui.state.workspace import Workspace
 
-_DATASET_FILES = "Projects and datasets (*.tdcs *.zip *.csv *.tsv *.mat *.npz);;All files (*)"
+_DATASET_FILES = (
+    "Projects, models and datasets (*.tdcs *.tdcsmodel *.zip *.csv *.tsv *.mat "
+    "*.npz);;All files (*)"
+)
 
 
 class Files:
@@ -24,14 +28,30 @@ class Files:
         self._parent, self._workspace = parent, workspace
 
     def open(self, path: str | Path, test: str | Path = "") -> None:
-        self.settle_unsaved(partial(self._open, Experiment(str(path), test=str(test))))
+        if Path(path).suffix.lower() == MODEL_SUFFIX:
+            self.settle_model(partial(self._workspace.recognition.load, Path(path)))
+        else:
+            self.settle_unsaved(partial(self._open, Experiment(str(path), test=str(test))))
+
+    def drop(self, paths: Sequence[Path]) -> None:
+        """One or two photos are recognised. Anything else is opened."""
+        if len(paths) <= 2 and all(path.suffix.lower() in IMAGE_SUFFIXES for path in paths):
+            self._workspace.recognition.look_at(paths)
+        elif len(paths) == 1:
+            self.open(paths[0])
+        else:
+            self._workspace.jobs.refused.emit(
+                "Drop one dataset, project or model, or one or two photos."
+            )
 
     def choose_folder(self) -> None:
         if folder := prompts.ask_folder(self._parent, "Open a folder of faces"):
             self.open(folder)
 
     def choose_file(self) -> None:
-        if file := prompts.ask_file(self._parent, "Open a project or dataset", _DATASET_FILES):
+        if file := prompts.ask_file(
+            self._parent, "Open a project, model or dataset", _DATASET_FILES
+        ):
             self.open(file)
 
     def choose_pair(self) -> None:
@@ -50,7 +70,7 @@ class Files:
         if entry.kind == "dataset":
             self.open(entry.path)
         elif entry.kind == "detector":
-            QSettings().setValue("detector", str(entry.path))
+            set_detector_model(entry.path)
             self._workspace.announced.emit("Auto-crop now uses YuNet")
         elif self._workspace.session.is_open:
             self._workspace.editing.import_boxes(entry.path)
@@ -66,16 +86,45 @@ class Files:
         if path:
             self._workspace.documents.save(path, then)
 
+    def save_model(self, then: Callable[[], object] = lambda: None) -> None:
+        from tdcs_gui.experiment.recognition.model import HOLDS_FACE_DATA
+
+        if (
+            prompts.ask(self._parent, "Save model", HOLDS_FACE_DATA, Button.Save | Button.Cancel)
+            != Button.Save
+        ):
+            return
+        if path := prompts.ask_save_path(self._parent, "Save model", "faces", [MODEL_SUFFIX]):
+
+            def saved() -> None:
+                self._workspace.announced.emit(f"Saved {path}")
+                then()
+
+            self._workspace.recognition.save(path, saved)
+
     def settle_unsaved(self, then: Callable[[], object]) -> None:
         """Call `then` once unsaved work is saved or given up; never, if the user cancels."""
+        question = "Save your crops, labels and runs as a project first?"
+        self._settle(self._workspace.documents.unsaved, question, self.save, then)
+
+    def settle_model(self, then: Callable[[], object]) -> None:
+        question = "Save the model with the people you enrolled first?"
+        self._settle(self._workspace.recognition.unsaved, question, self.save_model, then)
+
+    def _settle(
+        self,
+        unsaved: bool,
+        question: str,
+        save: Callable[[Callable[[], object]], None],
+        then: Callable[[], object],
+    ) -> None:
         answer = Button.Discard
-        if self._workspace.documents.unsaved:
-            question = "Save your crops, labels and runs as a project first?"
+        if unsaved:
             answer = prompts.ask(
                 self._parent, "Unsaved work", question, Button.Save | Button.Discard | Button.Cancel
             )
         if answer == Button.Save:
-            self.save(then)
+            save(then)
         elif answer == Button.Discard:
             then()
 

@@ -27,7 +27,7 @@ _IMPORT_LOCK = Lock()
 def load_libraries() -> None:
     """Import the slow libraries. Jobs call this first, so that two never import them at once."""
     with _IMPORT_LOCK:
-        for name in ("project", "presets.catalogue", "reports.export", "sweep"):
+        for name in ("project", "presets.catalogue", "reports.export", "sweep", "color_lab"):
             import_module(f"tdcs_gui.experiment.{name}")
 
 

@@ -1,5 +1,6 @@
 """The main window: the tool bar, the tabs and the status bar around the shared state."""
 
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
@@ -54,6 +55,7 @@ class MainWindow(QMainWindow):
         workspace.jobs.crashed.connect(self.show_unexpected)
         workspace.announced.connect(self._announce)
         workspace.session.opened.connect(self._opened)
+        workspace.recognition.changed.connect(self._recognition_changed)
         workspace.runs.started.connect(self._run_started)
         for signal in (workspace.documents.changed, workspace.session.surveyed):
             signal.connect(self._refresh)
@@ -148,7 +150,16 @@ class MainWindow(QMainWindow):
 
     def _opened(self) -> None:
         self._dismiss()
-        self.tabs.show_tab("Dataset")
+        self._show_tabs("Dataset")
+
+    def _recognition_changed(self) -> None:
+        self._dismiss()
+        if self.workspace.session.is_open or self.workspace.recognition.model:
+            self._show_tabs("Recognise")
+
+    def _show_tabs(self, title: str) -> None:
+        self.tabs.show_tab(title)
+        self.tabs.offer_dataset_tabs(self.workspace.session.is_open)
         self._pages.setCurrentWidget(self.tabs)
 
     def _panel_built(self, title: str, panel: Any) -> None:
@@ -157,7 +168,7 @@ class MainWindow(QMainWindow):
 
     def _run_started(self) -> None:
         self._dismiss()
-        if live := self.workspace.runs.live:
+        if (live := self.workspace.runs.live) and self.tabs.title != "Lab":
             self.tabs.show_kind(live.kind)
 
     def _choose_run(self) -> None:
@@ -174,18 +185,19 @@ class MainWindow(QMainWindow):
         self.problem.say("")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if [url.isLocalFile() for url in event.mimeData().urls()] == [True]:
+        if {url.isLocalFile() for url in event.mimeData().urls()} == {True}:
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = event.mimeData().urls()[0].toLocalFile()
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls()]
         # Later, so that a question does not hold up the program that the file came from.
-        QTimer.singleShot(0, self, lambda: self.files.open(path))
+        QTimer.singleShot(0, self, lambda: self.files.drop(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_close and self.workspace.documents.unsaved:
+        workspace = self.workspace
+        if not self._may_close and (workspace.documents.unsaved or workspace.recognition.unsaved):
             event.ignore()
-            self.files.settle_unsaved(self._close_anyway)
+            self.files.settle_unsaved(lambda: self.files.settle_model(self._close_anyway))
             return
         QSettings().setValue("geometry", self.saveGeometry())
         self.hide()

@@ -64,7 +64,10 @@ def build_menus(window: "MainWindow") -> tuple[Commands, QMenu]:
 
     tabs: list[Entry] = [
         Command(
-            title, partial(window.tabs.show_tab, title), f"Ctrl+{number}", lambda: session.is_open
+            title,
+            partial(window.tabs.show_tab, title),
+            f"Ctrl+{number % 10}",
+            lambda: session.is_open,
         )
         for number, title in enumerate(TABS, 1)
     ]
@@ -81,7 +84,7 @@ def _opening(window: "MainWindow") -> list[Entry]:
     files = window.files
     return [
         Command("&Open folder…", files.choose_folder, Key.Open),
-        Command("Open &project or file…", files.choose_file, "Ctrl+Shift+O"),
+        Command("Open &project, model or file…", files.choose_file, "Ctrl+Shift+O"),
         Command("Open &train and test folders…", files.choose_pair),
         Command("Open the &demo set", partial(files.open, DEMO)),
         Command("Public datasets…", files.show_catalogue),

@@ -15,10 +15,13 @@ TABS: dict[str, tuple[str, str, Kind | None]] = {
     "Dataset": ("dataset.panel", "DatasetPanel", None),
     "Training": ("training.panel", "TrainingPanel", "comparison"),
     "Colour": ("color", "ColorPanel", "comparison"),
+    "Lab": ("lab", "LabPanel", "comparison"),
     "Compare": ("compare", "ComparePanel", "comparison"),
+    "Mistakes": ("mistakes", "MistakesPanel", "comparison"),
     "Sweep": ("sweep", "SweepPanel", "sweep"),
     "Embedding": ("embedding", "EmbeddingPanel", "comparison"),
     "Papers": ("papers", "PapersPanel", "reproduction"),
+    "Recognise": ("recognise", "RecognisePanel", None),
 }
 
 
@@ -36,8 +39,12 @@ class Tabs(QTabWidget):
         workspace.tab_requested.connect(self.show_tab)
 
     @property
+    def title(self) -> str:
+        return self.tabText(self.currentIndex())
+
+    @property
     def kind(self) -> Kind | None:
-        return TABS[self.tabText(self.currentIndex())][2]
+        return TABS[self.title][2]
 
     def panel(self, title: str) -> Any:
         if title not in self._panels:
@@ -51,6 +58,11 @@ class Tabs(QTabWidget):
     def show_tab(self, title: str) -> None:
         self.panel(title)
         self.setCurrentWidget(self._pages[title])
+
+    def offer_dataset_tabs(self, offered: bool) -> None:
+        """Only a model can be used with no dataset open."""
+        for index in range(self.count() - 1):
+            self.setTabEnabled(index, offered)
 
     def show_kind(self, kind: Kind) -> None:
         """Go to the first tab that shows runs of this kind."""

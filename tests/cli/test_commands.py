@@ -136,3 +136,39 @@ def test_the_api_and_the_command_need_no_qt(faces):
         "assert not [name for name in sys.modules if 'PySide' in name or 'pyqtgraph' in name]"
     )
     assert subprocess.run([sys.executable, "-c", script, faces]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("dataset", "options", "rank1", "tar", "eer"),
+    [
+        ("georgia_tech/cropped_faces", "--split first:8", 0.95, 0.92, 0.02),
+        ("georgia_tech/gt_db", "--split first:8 --crop align --detector-model", 0.99, 0.985, 1),
+        ("mat/ORL_32x32.mat", "--split random:2 --repeats 10", 0.91, 0, 1),
+        ("mat/ORL_32x32.mat", "--split random:5 --repeats 10", 0.99, 0, 1),
+        ("mat/YaleB_32x32.mat", "--split random:5 --repeats 4", 0.92, 0, 1),
+        ("mat/YaleB_32x32.mat", "--split random:30 --repeats 4", 0.995, 0, 1),
+    ],
+)
+def test_tdcs_local_on_the_real_databases(real, yunet, tdcs, dataset, options, rank1, tar, eer):
+    options = options.split() + [yunet] * options.endswith("model")
+    (result,) = tdcs.json("run", real / dataset, "-m", "tdcs-local", *options)["results"]
+    assert result["rank1"] >= rank1
+    assert result["tar_at_far"]["0.001"] >= tar
+    assert result["eer"] <= eer
+
+
+def test_tdcs_local_holds_up_on_uncropped_originals(real, tdcs):
+    local, plain = tdcs.json("run", real / "georgia_tech/gt_db", "-m", "tdcs-local", "-m", "tdcs")[
+        "results"
+    ]
+    assert local["rank1"] >= plain["rank1"]
+    assert local["eer"] <= plain["eer"]
+
+
+def test_colour_spaces_are_ranked(faces, tdcs):
+    lines = tdcs("rank", faces, "-m", "lda", "--matrix", "[1 -1 0]").out.splitlines()[3:]
+    assert len(lines) == 13
+    assert any(line.startswith("[1 -1 0]") for line in lines)
+    eers = [float(line.split()[-1]) for line in lines]
+    assert eers == sorted(eers)
+    assert "a matrix such as" in tdcs.error("rank", faces, "--matrix", "[1 2]")

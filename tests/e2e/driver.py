@@ -1,8 +1,8 @@
 """Drives the window as a user does: by clicks, keys and menu entries."""
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QAction, QColor, QImage
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QAction, QColor, QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu
 
@@ -92,6 +92,15 @@ class Driver:
         self._monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *a: str(path))
         for name in ("getOpenFileName", "getSaveFileName"):
             self._monkeypatch.setattr(QFileDialog, name, lambda *a: (str(path), ""))
+        self._monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *a: ([str(path)], ""))
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        how = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
+        for event in (QDragEnterEvent(QPoint(9, 9), *how), QDropEvent(QPointF(9, 9), *how)):
+            QApplication.sendEvent(self.window, event)
+        self.settle()
 
     def open(self, path):
         self.pick(path)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -66,7 +67,8 @@ def _rate(values: Array) -> str | Number:
     return UNRESOLVED if np.isnan(values).any() else percent(values)
 
 
-def people_table(run: RunResult) -> Table:
+def people_table(run: RunResult, hardest_for: int | None = None) -> Table:
+    """In natural order, or by the rate of the method with this index."""
     people = np.concatenate(run.tested_people)
     tested = np.bincount(people)
     hits = [
@@ -75,13 +77,16 @@ def people_table(run: RunResult) -> Table:
         )
         for result in run.results
     ]
+    order = np.flatnonzero(tested)
+    if hardest_for is not None:
+        order = order[np.argsort(hits[hardest_for][order] / tested[order], kind="stable")]
     rows: list[list[str | Number]] = [
         [
             run.dataset.people[person],
             Number(int(tested[person]), 0),
             *(Number(float(100 * correct[person] / tested[person])) for correct in hits),
         ]
-        for person in np.flatnonzero(tested)
+        for person in order
     ]
     columns = ["Person", "Tests", *(result.label for result in run.results)]
     return Table("Rank-1 per person", columns, rows, "In percent, over all splits.")
@@ -135,6 +140,11 @@ def roc_chart(run: RunResult, *, log: bool = True, bands: bool = True) -> Chart:
         [_roc_series(run, result, bands=bands) for result in run.results],
         _band_caption(run, bands=bands),
     )
+
+
+def first_split_roc(run: RunResult, result: MethodResult) -> Chart:
+    alone = replace(run, results=[replace(result, trials=result.trials[:1])])
+    return roc_chart(alone, bands=False)
 
 
 def det_chart(run: RunResult, *, bands: bool = True) -> Chart:

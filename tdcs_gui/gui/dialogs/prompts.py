@@ -21,6 +21,7 @@ _FORMAT_NAMES = {
     ".png": "PNG image",
     ".svg": "SVG drawing",
     ".tdcs": "TDCS Studio project",
+    ".tdcsmodel": "TDCS Studio model",
     ".tex": "LaTeX",
 }
 
@@ -42,6 +43,11 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
 
 def ask_file(parent: QWidget, title: str, filters: str = "") -> Path | None:
     return _remembered(QFileDialog.getOpenFileName(parent, title, _last_folder(), filters)[0])
+
+
+def ask_files(parent: QWidget, title: str) -> list[Path]:
+    names = QFileDialog.getOpenFileNames(parent, title, _last_folder())[0]
+    return [path for name in names if (path := _remembered(name))]
 
 
 def ask_save_path(parent: QWidget, title: str, stem: str, suffixes: Sequence[str]) -> Path | None:

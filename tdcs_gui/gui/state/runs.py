@@ -91,6 +91,8 @@ class Runs(QObject):
 
     def staleness(self, run: "Run") -> str:
         """Why `run` no longer matches what the window is set to; empty if it does."""
+        from tdcs_gui.experiment.color_lab import is_ranking
+
         session = self._session
         if run.collection.source is not session.collection.source:
             return f"It was made from another dataset, {run.outcome.dataset.name}."
@@ -106,14 +108,18 @@ class Runs(QObject):
         names = ["preprocess", "seed"]
         if run.kind != "reproduction":
             names += ["size", "repeats", "metric", "crops"]
-            names += ["methods"] * bool(now.methods) + ["select"] * (run.kind == "comparison")
+            names += ["methods"] * (bool(now.methods) and not is_ranking(then.methods)) + [
+                "select"
+            ] * (run.kind == "comparison")
             if now.split != "auto" or (survey and session.settled):
                 now = replace(now, split=survey.protocol) if survey and now.split == "auto" else now
                 names.append("split")
         changed = [name for name in names if getattr(then, name) != getattr(now, name)]
         return f"These settings have changed since: {', '.join(changed)}." if changed else ""
 
-    def train(self) -> None:
+    def train(self, methods: Sequence[str] = ()) -> None:
+        """Compare the ticked methods, or these in their place."""
+
         def compute(job: Job, collection: Collection, spec: Experiment) -> "Outcome":
             from tdcs_gui.experiment.loading import load_data
             from tdcs_gui.experiment.runner import run_experiment
@@ -124,7 +130,11 @@ class Runs(QObject):
             data = load_data(spec, collection, job.watch)
             return run_experiment(spec, watch=job.watch, on_step=on_step, data=data)
 
-        self._start("comparison", self._session.experiment, compute)
+        spec = self._session.experiment
+        if methods:
+            self._start("comparison", replace(spec, methods=methods, baseline=""), compute)
+        elif self._forms_are_sound():
+            self._start("comparison", spec, compute)
 
     def sweep(self, over: Sequence[str], measure: Measure) -> None:
         def compute(job: Job, collection: Collection, spec: Experiment) -> "Outcome":
@@ -139,7 +149,8 @@ class Runs(QObject):
         spec = replace(
             self._session.experiment, over=over, measure=measure, select="validation", baseline=""
         )
-        self._start("sweep", spec, compute)
+        if self._forms_are_sound():
+            self._start("sweep", spec, compute)
 
     def reproduce(self, preset: str) -> None:
         def compute(job: Job, collection: Collection, spec: Experiment) -> "Outcome":
@@ -153,15 +164,17 @@ class Runs(QObject):
     def cancel(self) -> None:
         self._jobs.cancel(_LANE)
 
+    def _forms_are_sound(self) -> bool:
+        if self.form_problem:
+            self._jobs.refused.emit(self.form_problem)
+        return not self.form_problem
+
     def _start(
         self,
         kind: Kind,
         spec: Experiment,
         compute: Callable[[Job, Collection, Experiment], "Outcome"],
     ) -> None:
-        if self.form_problem and kind != "reproduction":
-            self._jobs.refused.emit(self.form_problem)
-            return
         collection = self._session.collection
 
         def work(job: Job) -> "Outcome":

@@ -19,7 +19,7 @@ MOST_KEPT = 1500
 _BATCH = 16
 _MOST_WAITING = 400
 
-Key = tuple[str, str, Size]
+Key = tuple[Source, str, str, Size]
 
 
 def _render(source: Source, sample: Sample, crop_set: CropSet, size: Size) -> Array | None:
@@ -39,7 +39,7 @@ class Thumbnails(QObject):
 
     def __init__(self, jobs: Jobs, session: Session) -> None:
         super().__init__(jobs)
-        self._jobs, self._session = jobs, session
+        self._jobs = jobs
         self._kept: OrderedDict[Key, QPixmap] = OrderedDict()
         self._waiting: dict[Key, tuple[Sample, CropSet]] = {}
         self._kick = QTimer(self, singleShot=True, interval=0)
@@ -49,10 +49,9 @@ class Thumbnails(QObject):
     def __len__(self) -> int:
         return len(self._kept)
 
-    def get(self, sample: Sample) -> QPixmap | None:
+    def get(self, source: Source, sample: Sample, crop_set: CropSet, size: Size) -> QPixmap | None:
         """The thumbnail if it is ready (empty for an unreadable image); else it is ordered."""
-        crop_set = self._session.crop_set
-        key = sample.key, crop_set.recipe(sample.key), self._session.settings.size
+        key = source, sample.key, crop_set.recipe(sample.key), size
         if key in self._kept:
             self._kept.move_to_end(key)
             return self._kept[key]
@@ -70,7 +69,7 @@ class Thumbnails(QObject):
     def _start(self) -> None:
         if self._jobs.active("thumbnails") or not self._waiting:
             return
-        source, batch = self._session.collection.source, list(self._waiting.items())[:_BATCH]
+        batch = list(self._waiting.items())[:_BATCH]
         # Whatever is still in view is asked for again by the repaint that follows this batch.
         self._waiting.clear()
 
@@ -78,7 +77,7 @@ class Thumbnails(QObject):
             made = {}
             for key, (sample, crop_set) in batch:
                 job.watch(0, 0, "")
-                made[key] = _render(source, sample, crop_set, key[2])
+                made[key] = _render(key[0], sample, crop_set, key[3])
             return made
 
         self._jobs.start("thumbnails", work, self._keep)

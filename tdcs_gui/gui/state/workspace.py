@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from tdcs_gui.gui.jobs import Jobs
 from tdcs_gui.gui.state.documents import Documents
 from tdcs_gui.gui.state.editing import Editing
+from tdcs_gui.gui.state.recognition import Recognition
 from tdcs_gui.gui.state.runs import Runs
 from tdcs_gui.gui.state.session import Session
 from tdcs_gui.gui.state.thumbnails import Thumbnails
@@ -23,6 +24,7 @@ class Workspace(QObject):
         self.editing = Editing(self.jobs, self.session)
         self.runs = Runs(self.jobs, self.session)
         self.documents = Documents(self.jobs, self.session, self.runs)
+        self.recognition = Recognition(self.jobs, self.session)
         self.thumbnails = Thumbnails(self.jobs, self.session)
         self.documents.saved.connect(self.announced)
 

@@ -53,6 +53,8 @@ class ChartView(PlotFrame):
     toggled = Signal()
     #: The user clicked on the curve with this index.
     picked = Signal(int)
+    #: The user clicked at this point of the plot.
+    pressed = Signal(QPointF)
 
     def __init__(self, name: str, *, legend: bool = True) -> None:
         super().__init__(name)
@@ -141,6 +143,7 @@ class ChartView(PlotFrame):
         return "\n".join(lines)
 
     def press_at(self, at: QPointF) -> None:
+        self.pressed.emit(at)
         if (chart := self.chart) is not None:
             x, pixel = chart.x.value(at.x()), self.plot.vb.viewPixelSize()[1]
             misses = {

@@ -89,7 +89,8 @@ class TableView(QTableView):
     #: The user wants this table saved.
     save_requested = Signal(object)
 
-    def __init__(self, name: str, most_rows: int = 1000) -> None:
+    def __init__(self, name: str, most_rows: int | None = 1000) -> None:
+        """The height fits up to `most_rows`; with None it is left to the layout."""
         super().__init__()
         self.setAccessibleName(name)
         self._most_rows = most_rows
@@ -123,6 +124,8 @@ class TableView(QTableView):
         self.save_requested.emit(self.rows.table)
 
     def _fit_height(self) -> None:
+        if self._most_rows is None:
+            return
         bar = self.horizontalScrollBar()
         rows = (
             min(self.rows.rowCount(), self._most_rows) * self.verticalHeader().defaultSectionSize()

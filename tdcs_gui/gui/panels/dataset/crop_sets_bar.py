@@ -1,21 +1,15 @@
 """Choose, add and fill crop sets."""
 
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QSettings
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tdcs_gui.gui.actions import Command, Commands
 from tdcs_gui.gui.dialogs import prompts
+from tdcs_gui.gui.state.preferences import detector_model, set_detector_model
 from tdcs_gui.gui.state.workspace import Workspace
 from tdcs_gui.gui.widgets.basics import STRETCH, button, combo, row, set_choices
-
-
-def _detector_model() -> Path | None:
-    path = str(QSettings().value("detector", ""))
-    return Path(path) if path else None
 
 
 class CropSetsBar(QWidget):
@@ -61,7 +55,7 @@ class CropSetsBar(QWidget):
         )
         menu.addSeparator()
         self._cascade = menu.addAction(
-            "Detect with OpenCV's cascades (built in)", lambda: QSettings().remove("detector")
+            "Detect with OpenCV's cascades (built in)", lambda: set_detector_model(None)
         )
         self._yunet = menu.addAction("Detect with a YuNet file (precise eyes)…", self._choose_model)
         detectors = QActionGroup(self)
@@ -78,10 +72,10 @@ class CropSetsBar(QWidget):
 
     def _prepare_menu(self) -> None:
         self._commands.refresh()
-        (self._yunet if _detector_model() else self._cascade).setChecked(True)
+        (self._yunet if detector_model() else self._cascade).setChecked(True)
 
     def _detect(self, *, aligned: bool) -> None:
-        self._editing.auto_crop(aligned=aligned, model=_detector_model())
+        self._editing.auto_crop(aligned=aligned, model=detector_model())
 
     def _add(self, *, aligned: bool) -> None:
         if name := prompts.ask_text(
@@ -103,4 +97,4 @@ class CropSetsBar(QWidget):
         if file := prompts.ask_file(
             self, "Choose YuNet (File > Public datasets can fetch it)", "ONNX models (*.onnx)"
         ):
-            QSettings().setValue("detector", str(file))
+            set_detector_model(file)

@@ -143,11 +143,12 @@ class _ThumbnailDelegate(QStyledItemDelegate):
     def __init__(self, parent: QTableView, model: GridModel, workspace: Workspace) -> None:
         super().__init__(parent)
         self._model, self._thumbnails = model, workspace.thumbnails
+        self._session = workspace.session
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if (sample := self._model.sample_at(index)) is None:
             return
-        marks = self._model.marks
+        marks, session = self._model.marks, self._session
         status, cell = marks.status(sample), QRectF(option.rect).adjusted(3, 3, -3, -3)
         photo, strip = (
             cell.adjusted(0, 0, 0, -_STRIP),
@@ -156,7 +157,9 @@ class _ThumbnailDelegate(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.fillRect(photo, option.palette.window())
-        if pixmap := self._thumbnails.get(sample):
+        if pixmap := self._thumbnails.get(
+            session.collection.source, sample, session.crop_set, session.settings.size
+        ):
             painter.setOpacity(0.35 if status in ("excluded", "left out") else 1)
             painter.drawPixmap(fitted(pixmap.size(), photo), pixmap, QRectF(pixmap.rect()))
             painter.setOpacity(1)

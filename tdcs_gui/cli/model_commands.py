@@ -1,0 +1,64 @@
+"""The subcommands that make and use a model."""
+
+import json
+from argparse import Namespace
+
+from tdcs_gui.cli.terminal import ProgressLine, show, tell
+from tdcs_gui.experiment.recognition.model import HOLDS_FACE_DATA, Model, load_model, model_path
+from tdcs_gui.experiment.recognition.training import train_model
+from tdcs_gui.experiment.spec import Experiment
+
+
+def _save(model: Model, arguments: Namespace) -> None:
+    model.save(arguments.model)
+    tell(HOLDS_FACE_DATA)
+    show(
+        f"Saved {arguments.model}: {model.title}, {len(model.labels):,} images of "
+        f"{len(model.people):,} people"
+    )
+
+
+def train(spec: Experiment, arguments: Namespace, progress: ProgressLine) -> None:
+    model_path(arguments.model)
+    model = train_model(spec, watch=progress)
+    progress.clear()
+    _save(model, arguments)
+
+
+def enrol(arguments: Namespace) -> None:
+    _save(load_model(arguments.model).enrol(arguments.person, arguments.photos), arguments)
+
+
+def identify(arguments: Namespace) -> None:
+    model = load_model(arguments.model)
+    found = [
+        (photo, model.identify(photo, arguments.far, arguments.top)) for photo in arguments.photos
+    ]
+    if arguments.json:
+        show(
+            json.dumps([{"photo": photo, **result.to_json()} for photo, result in found], indent=2)
+        )
+        return
+    for photo, result in found:
+        doubt = f"; {result.face.doubt}" if result.face.doubt else ""
+        show(f"{photo}: {result.person or 'unknown'} (at {100 * result.far:.3g}% FAR{doubt})")
+        for match in result.matches:
+            show(
+                f"  {match.score:.3f} {'< ' if match.accepted else '>='} "
+                f"{match.threshold:.3f}  {match.person}"
+            )
+
+
+def verify(arguments: Namespace) -> None:
+    result = load_model(arguments.model).verify(arguments.first, arguments.second, arguments.far)
+    if arguments.json:
+        show(json.dumps(result.to_json(), indent=2))
+        return
+    for face in result.faces:
+        if face.doubt:
+            tell(f"Note: {face.doubt}")
+    verdict = "same person" if result.same else "not shown to be the same person"
+    show(
+        f"{verdict}: score {result.score:.3f}, threshold {result.threshold:.3f} at "
+        f"{100 * result.far:.3g}% FAR"
+    )

@@ -1,0 +1,1 @@
+"""Use a trained method on new photos: identify, verify and enrol."""

@@ -1,0 +1,107 @@
+"""Thresholds, from the scores of people whom the method never saw.
+
+A method separates the people it was trained on far better than strangers, so scores within the
+training set would promise too much. Each fifth of the people is therefore held out in turn.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from tdcs_gui.core.distances import Distances, Metric
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.methods.base import SubspaceMethod
+from tdcs_gui.core.progress import Watch
+from tdcs_gui.core.tensor import Array
+from tdcs_gui.experiment.tasks import TaskGroup
+
+FEWEST_PEOPLE = 4
+_FOLDS = 5
+_MOST_KEPT = 20_000
+#: Thresholds aim at this share of the promised rate: a few look-alikes make any sample noisy.
+_MARGIN = 0.5
+
+
+@dataclass(frozen=True)
+class Impostors:
+    """The lowest of `count` impostor scores, in order."""
+
+    lowest: Array
+    count: int
+
+    @classmethod
+    def of(cls, scores: Array) -> "Impostors":
+        return cls(np.sort(scores, axis=None)[:_MOST_KEPT], scores.size)
+
+    def __add__(self, other: "Impostors") -> "Impostors":
+        return Impostors(
+            Impostors.of(np.r_[self.lowest, other.lowest]).lowest, self.count + other.count
+        )
+
+    @property
+    def lowest_rate(self) -> float:
+        """The lowest false accept rate per comparison that these scores can support."""
+        return 1 / (_MARGIN * self.count)
+
+    def threshold(self, rate: float) -> float:
+        """A new score falls below the k-th lowest of n with probability k / (n + 1)."""
+        rank = math.floor(_MARGIN * rate * self.count + 1e-9)
+        return float(self.lowest[min(max(rank, 1), len(self.lowest)) - 1])
+
+
+@dataclass(frozen=True)
+class Calibration:
+    #: A stranger's photo against the nearest image of one trained person.
+    to_person: Impostors
+    #: A stranger's photo against one training image.
+    to_trained_image: Impostors
+    #: A stranger's photo against another stranger's, as an enrolled person is to the method.
+    to_new_image: Impostors
+
+
+def score_unit(features: Array, metric: Metric) -> float:
+    """The typical distance between training images. Scores in this unit compare across fits."""
+    some = features[:: 1 + len(features) // 1000]
+    return float(Distances(some, some, metric).between().mean()) or 1.0
+
+
+def calibrate(
+    make_method: Callable[[], SubspaceMethod],
+    images: Array,
+    people: Array,
+    metric: Metric,
+    watch: Watch,
+) -> Calibration:
+    """`people` are codes in ascending order."""
+    everyone = np.unique(people)
+    if len(everyone) < FEWEST_PEOPLE:
+        raise InputError(
+            f"A model needs at least {FEWEST_PEOPLE} people, so that some can be held out "
+            "to set its thresholds."
+        )
+    folds = np.array_split(
+        np.random.default_rng(0).permutation(everyone), min(_FOLDS, len(everyone) // 2)
+    )
+    group = TaskGroup("Setting thresholds", len(folds), watch)
+
+    def hold_out(strangers: Array) -> list[Impostors]:
+        held = np.isin(people, strangers)
+        method = make_method().fit(images[~held], people[~held], progress=group.check)
+        gallery, probes = method.transform(images[~held]), method.transform(images[held])
+        unit, starts = score_unit(gallery, metric), np.unique(people[~held], return_index=True)[1]
+        known, new = Distances(probes, gallery, metric), Distances(probes, probes, metric)
+        totals = [Impostors.of(np.empty(0))] * 3
+        for rows in known.row_blocks():
+            group.check()
+            scores = known.between(rows) / unit
+            others = new.between(rows)[people[held][rows, None] < people[held]] / unit
+            kinds = np.minimum.reduceat(scores, starts, axis=1), scores, others
+            totals = [total + Impostors.of(kind) for total, kind in zip(totals, kinds, strict=True)]
+        group.advance()
+        return totals
+
+    per_fold = group.run([partial(hold_out, strangers) for strangers in folds])
+    return Calibration(*(sum(kind[1:], kind[0]) for kind in zip(*per_fold, strict=True)))

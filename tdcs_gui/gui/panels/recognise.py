@@ -1,0 +1,196 @@
+"""The Recognise tab: train or open a model, then identify, verify and enrol."""
+
+from functools import partial
+
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QCheckBox, QStackedWidget
+
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.methods.registry import METHODS
+from tdcs_gui.core.wording import counted
+from tdcs_gui.experiment.method_spec import MethodSpec
+from tdcs_gui.experiment.recognition.model import HIGHEST_FAR, USUAL_FAR, Model
+from tdcs_gui.experiment.recognition.training import DEFAULT_METHOD
+from tdcs_gui.gui.dialogs import prompts
+from tdcs_gui.gui.files import Files
+from tdcs_gui.gui.panel import Panel
+from tdcs_gui.gui.state.workspace import Workspace
+from tdcs_gui.gui.widgets.basics import (
+    STRETCH,
+    boxed,
+    button,
+    column,
+    combo,
+    label,
+    row,
+    set_choices,
+    shrinkable,
+)
+from tdcs_gui.gui.widgets.face_cards import Card, FaceCards
+from tdcs_gui.gui.widgets.images import ImageTile, to_qimage
+from tdcs_gui.gui.widgets.notice import Placeholder
+
+_RATES = (0.0001, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2, HIGHEST_FAR)
+_MATCHES = 6
+_FRAMINGS = {"whole": "used whole", "box": "cropped to the face", "aligned": "aligned by the eyes"}
+
+
+class RecognisePanel(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._state, self._files = workspace.recognition, Files(self, workspace)
+        self._chosen_far = USUAL_FAR
+        self.method = combo(
+            "Method", tip="A method ticked on the Training tab keeps its options here."
+        )
+        self.hold_out = QCheckBox("Leave out the test images, to try them")
+        self._train_button = button(
+            "Train a model", partial(self._files.settle_model, self._train), role="primary"
+        )
+        self._save = button("Save model…", self._files.save_model)
+        self._making = boxed(row("Method", self.method, self.hold_out, self._train_button))
+        making = row(
+            self._making, STRETCH, button("Open a model…", self._files.choose_file), self._save
+        )
+
+        self.about = shrinkable(label(role="muted"))
+        self.far = combo(
+            "False accept rate",
+            tip=(
+                "How often a stranger may be accepted. Only rates that the model's held-out "
+                "scores can support are offered."
+            ),
+        )
+        self.far.activated.connect(self._choose_far)
+        using = row(
+            button("Identify a photo…", self._identify, role="primary"),
+            button("Verify two photos…", self._verify),
+            button("Enrol a person…", self._enrol, ("Add someone to the gallery "
+            "without retraining.")),
+            "  False accept rate", self.far, STRETCH,
+        )  # fmt: skip
+        self.verdict, self.detail = shrinkable(label(role="title")), label(role="muted", wrap=True)
+        self.faces = [ImageTile("First photo"), ImageTile("Second photo")]
+        for tile in self.faces:
+            tile.setFixedSize(176, 176)
+        self.matches = FaceCards("Nearest people", 1)
+        answer = row(
+            *self.faces, (column(STRETCH, self.verdict, self.detail, STRETCH), 1), margin=12
+        )
+        answer.setSpacing(16)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(Placeholder(
+            "A model names the person in a new photo, or says that they are unknown. Train "
+            "one on the open "
+            "dataset, or open a saved one. It is for research and teaching, not for access "
+            "control or surveillance."
+        ))  # fmt: skip
+        self._pages.addWidget(
+            boxed(column(self.about, using, boxed(answer, "card"), (self.matches, 1)))
+        )
+        self.setLayout(column(making, (self._pages, 1)))
+        self._state.changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        ticked = {MethodSpec.parse(text).name: text for text in self.session.settings.methods}
+        specs = (
+            MethodSpec.parse(ticked.get(name, name))
+            for name in dict.fromkeys([DEFAULT_METHOD, *METHODS])
+        )
+        set_choices(self.method, ((spec.label, str(spec)) for spec in specs))
+        self._making.setVisible(self.session.is_open)
+        model = self._state.model
+        self._save.setEnabled(model is not None)
+        self._pages.setCurrentIndex(model is not None)
+        if model is None:
+            return
+        gallery = (
+            f"{counted(len(model.labels), 'image')} of "
+            f"{counted(len(model.people), 'person', 'people')}"
+        )
+        self.about.setText(
+            f"{model.title}: {gallery}. New photos are {_FRAMINGS[model.framing.kind]}."
+        )
+        lowest = model.lowest_far(verifying=len(self._state.faces) == 2)
+        rates = [rate for rate in _RATES if rate >= lowest] or [HIGHEST_FAR]
+        set_choices(
+            self.far,
+            ((f"{100 * rate:g}%", rate) for rate in rates),
+            max(self._chosen_far, rates[0]),
+        )
+        for index, tile in enumerate(self.faces):
+            tile.setVisible(index < len(self._state.faces))
+        for tile, (_, face) in zip(self.faces, self._state.faces, strict=False):
+            tile.show_pixels(face.crop)
+        self.matches.show_cards(
+            0, self.matches.card, "The nearest people appear here when a photo is identified."
+        )
+        try:
+            self._answer(model, self.far.currentData())
+        except InputError as error:
+            self.verdict.setText("No answer")
+            self.detail.setText(str(error))
+
+    def _answer(self, model: Model, far: float) -> None:
+        faces = [face for _, face in self._state.faces]
+        names = " and ".join(
+            f"{name} ({face.doubt})" if face.doubt else name for name, face in self._state.faces
+        )
+        if not faces:
+            self.verdict.setText("Drop a photo on the window")
+            self.detail.setText("One photo is identified. Two are verified against each other.")
+            return
+        if len(faces) == 2:
+            pair = model.verify(faces[0], faces[1], far)
+            verdict, score, threshold = (
+                "Same person" if pair.same else "No match",
+                pair.score,
+                pair.threshold,
+            )
+        else:
+            found = model.identify(faces[0], far, _MATCHES)
+            verdict, score, threshold = (
+                found.person or "Unknown",
+                found.matches[0].score,
+                found.matches[0].threshold,
+            )
+            cards = [
+                Card(
+                    [
+                        (
+                            QPixmap.fromImage(to_qimage(m.crop)),
+                            f"{m.person}\n{m.score:.3f}{' ✓' * m.accepted}",
+                        )
+                    ]
+                )
+                for m in found.matches
+            ]
+            self.matches.show_cards(len(cards), cards.__getitem__)
+        self.verdict.setText(verdict)
+        self.detail.setText(
+            f"{names}\nScore {score:.3f}. Scores below {threshold:.3f} are accepted."
+        )
+
+    def _choose_far(self) -> None:
+        self._chosen_far = self.far.currentData()
+        self.invalidate()
+
+    def _train(self) -> None:
+        self._state.train(self.method.currentData(), hold_out_test=self.hold_out.isChecked())
+
+    def _identify(self) -> None:
+        if photo := prompts.ask_file(self, "Choose a photo to identify"):
+            self._state.look_at([photo])
+
+    def _verify(self) -> None:
+        first = prompts.ask_file(self, "Choose the first photo")
+        if first and (second := prompts.ask_file(self, "Choose the second photo")):
+            self._state.look_at([first, second])
+
+    def _enrol(self) -> None:
+        photos = prompts.ask_files(self, "Choose photos of the person")
+        person = photos and prompts.ask_text(
+            self, "Enrol", f"Who is in the {counted(len(photos), 'photo')}?"
+        )
+        if person and person.strip():
+            self._state.enrol(person, photos)

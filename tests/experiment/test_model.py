@@ -1,0 +1,116 @@
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tdcs_gui import Experiment, InputError, load_model, train_model
+from tdcs_gui.experiment.recognition.model import VERSION
+from tests.benchmarks.promised_far import measure
+from tests.support import ROOT, write_faces
+
+
+@pytest.fixture
+def people(tmp_path):
+    """Ten people to train on, and two outside the gallery."""
+    folder = write_faces(tmp_path / "known", people=12, noise=0.06)
+    for name in ("p11", "p12"):
+        shutil.move(folder / name, tmp_path / name)
+    return folder
+
+
+def test_train_identify_verify_and_enrol_by_command(people, tmp_path, tdcs):
+    model, stranger = tmp_path / "m.tdcsmodel", tmp_path / "p11"
+    assert "holds face data" in tdcs("train", people, model, "--split", "first:7").err
+    known, unknown = tdcs.json(
+        "identify", model, people / "p3/8.png", stranger / "1.png", "--top", 3
+    )
+    assert (known["person"], unknown["person"], len(known["matches"])) == ("p3", None, 3)
+    assert "unknown" in tdcs("identify", model, stranger / "1.png").out
+    assert known == {
+        "photo": known["photo"],
+        **load_model(model).identify(people / "p3/8.png", top=3).to_json(),
+    }
+
+    assert tdcs.json("verify", model, stranger / "1.png", stranger / "2.png")["same"]
+    assert "not shown" in tdcs("verify", model, stranger / "1.png", tmp_path / "p12/1.png").out
+
+    tdcs("enrol", model, "=New", stranger / "1.png", stranger / "2.png")
+    found = tdcs.json("identify", model, stranger / "3.png", tmp_path / "p12/1.png")
+    assert [result["person"] for result in found] == ["=New", None]
+    assert "can promise" in tdcs.error("identify", model, stranger / "3.png", "--far", 1e-6)
+
+
+def test_thresholds_tighten_as_the_gallery_grows(people, tmp_path):
+    model, photo = train_model(Experiment(people, ["lda"])), people / "p1/1.png"
+    larger = model.enrol("new", [tmp_path / "p11/1.png"])
+    thresholds = [
+        m.identify(photo, far).matches[0].threshold
+        for m, far in ((model, 0.4), (larger, 0.4), (model, 0.05))
+    ]
+    assert thresholds[0] > thresholds[1] > thresholds[2]
+    assert len(model.people) == 10
+
+
+def test_bad_models_and_photos_name_their_cause(people, tmp_path, tdcs):
+    model, photo = tmp_path / "m.tdcsmodel", people / "p1/1.png"
+    assert "must end in .tdcsmodel" in tdcs.error("train", people, photo)
+    assert "at least 4 people" in tdcs.error(
+        "train", write_faces(tmp_path / "few", people=3), model
+    )
+    tdcs("train", people, model, "-m", "tdcs:dims=3..5")
+    Image.open(photo).convert("L").save(tmp_path / "gray.png")
+    assert "it is gray" in tdcs.error("identify", model, tmp_path / "gray.png")
+    assert "cannot be read" in tdcs.error("identify", model, tmp_path / "none.png")
+    model.write_bytes(model.read_bytes()[:-200])
+    assert "cut short" in tdcs.error("identify", model, photo)
+    assert "not a TDCS Studio model" in tdcs.error(
+        "identify", ROOT / "tests/samples/project-v1.tdcs", photo
+    )
+
+
+@pytest.mark.parametrize("framing", ["official boxes", "aligned", "ready-made crops"])
+def test_a_raw_photo_is_cropped_as_the_training_images_were(
+    real, georgia, yunet, tmp_path, framing
+):
+    originals = real / "georgia_tech/gt_db"
+    options = {
+        "official boxes": {"dataset": originals, "boxes": real / "georgia_tech/labels"},
+        "aligned": {
+            "dataset": originals,
+            "crops": ["align"],
+            "detector_model": shutil.copy(yunet, tmp_path),
+        },
+        "ready-made crops": {"dataset": georgia},
+    }[framing]
+    train_model(Experiment(**options, split="first:8")).save(tmp_path / "m.tdcsmodel")
+    (tmp_path / yunet.name).unlink(missing_ok=True)
+    model = load_model(tmp_path / "m.tdcsmodel")
+    names = [f"s{person:02}" for person in range(1, 21)]
+    assert (
+        np.mean(
+            [model.identify(originals / name / "12.jpg", 0.05).person == name for name in names]
+        )
+        >= 0.85
+    )
+    if framing != "ready-made crops":
+        Image.new("RGB", (640, 480), "tan").save(tmp_path / "wall.png")
+        with pytest.raises(InputError, match="no face was found"):
+            model.identify(tmp_path / "wall.png")
+
+
+def test_the_promised_rate_holds_for_people_outside_the_gallery(georgia):
+    runs = [measure(georgia, "tdcs-local", 0.05, seed) for seed in range(3)]
+    for name in ("identify FAR", "after enrolling", "verify FAR"):
+        assert np.mean([run[name] for run in runs]) <= 0.05, name
+    assert np.mean([run["trained named"] for run in runs]) >= 0.9
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_the_sample_of_each_format_version_still_recognises(version, tmp_path, tdcs):
+    tdcs("crop", ":demo", tmp_path / "demo", "--size", "96")
+    model = load_model(ROOT / "tests" / "samples" / f"model-v{version}.tdcsmodel")
+    assert (len(model.people), model.people[-1]) == (25, "Enrolled")
+    found = model.identify(tmp_path / "demo/synthetic-07/synthetic-07_02.png", 0.1)
+    assert found.person == "synthetic-07"
+    assert found.matches[0].score < 0.1
