@@ -53,6 +53,13 @@ def _add_run_options(parser: ArgumentParser, *, preset: bool = False) -> None:
     add("--repeats", type=int, metavar="N", help="how often to draw a random split")
     add("--seed", type=int, metavar="S", help="seed of the random splits (default 0)")
     add("--jobs", type=int, metavar="N", default=None, help="cores to use (default: all)")
+    add(
+        "--cluster",
+        dest="jobs",
+        default=None,
+        metavar="ADDRESS",
+        help="a Dask scheduler to run on; the working-size images are sent to it",
+    )
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", default=False, help="print JSON in place of a table")
     add("--report", type=Path, action="append", default=[], metavar="FILE",

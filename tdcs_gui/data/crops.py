@@ -19,6 +19,7 @@ Eyes = tuple[float, float, float, float]
 #: Height and width, in the order of an array's axes.
 Size = tuple[int, int]
 
+LOW_CONFIDENCE = "low confidence"
 _MOST_SUPERSAMPLES = 4096
 
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.tensor import Array
-from tdcs_gui.data.crops import Box, Crop, Eyes, EyeTemplate, Region, typical_eyes
+from tdcs_gui.data.crops import LOW_CONFIDENCE, Box, Crop, Eyes, EyeTemplate, Region, typical_eyes
 from tdcs_gui.data.decoding import Picture
 
 MAX_MODEL_BYTES = 64 << 20
@@ -62,7 +62,7 @@ class Detector:
         if any(other.width >= _RIVAL_WIDTH * face.width for other in others):
             doubts.append("several faces")
         if face.confidence < 1:
-            doubts.append("low confidence")
+            doubts.append(LOW_CONFIDENCE)
         crop = Crop(face.box, face.eyes).scaled(
             picture.size[0] / image.width, picture.size[1] / image.height
         )

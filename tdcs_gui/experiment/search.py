@@ -19,9 +19,25 @@ from tdcs_gui.experiment.spec import Measure
 
 Setting = dict[str, Any]
 
+_VALUES_PER_BLOCK = 1 << 20
 _VALIDATION_FOLDS = 5
 #: Further folds are skipped once this many training images have been held out and scored.
 _ENOUGH_VALIDATION_IMAGES = 400
+
+
+def _carry_on(*_: object) -> None:
+    """The `check_cancel` of a search that is not running yet."""
+
+
+def features_of(
+    model: SubspaceMethod, images: Array, rows: Array, check_cancel: Callable[[], object]
+) -> Array:
+    """Transform `images[rows]` a block at a time, so that no copy of them all is made."""
+    step, parts = max(1, _VALUES_PER_BLOCK // images[0].size), []
+    for start in range(0, len(rows), step):
+        check_cancel()
+        parts.append(model.transform(images[rows[start : start + step]]))
+    return np.concatenate(parts)
 
 
 @dataclass
@@ -32,9 +48,17 @@ class Search:
     settings: Sequence[Setting]
     dataset: Dataset
     metric: Metric
-    check_cancel: Callable[..., object]
+    check_cancel: Callable[..., object] = _carry_on
     #: Why settings could not be fitted.
     faults: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def varied(self) -> list[str]:
+        """The options in which the settings differ."""
+        first = self.settings[0]
+        return [
+            name for name in first if any(other[name] != first[name] for other in self.settings)
+        ]
 
     def scores(self, trial: Trial, measure: Measure = "rank1") -> Iterator[tuple[int, float]]:
         """Yield each setting's index and score, as soon as it is known."""

@@ -13,15 +13,15 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.methods.base import TensorMethod
 from tdcs_gui.core.methods.options import Option, format_value
 from tdcs_gui.core.progress import Watch, unwatched
-from tdcs_gui.data.splits import Plan, make_plan, parse_protocol
+from tdcs_gui.data.splits import Plan, Trial, make_plan, parse_protocol
 from tdcs_gui.data.summary import DatasetSummary
 from tdcs_gui.experiment.lines import lines_of, with_methods
 from tdcs_gui.experiment.loading import ExperimentData, load_data
 from tdcs_gui.experiment.method_spec import MAX_CANDIDATES, MethodSpec, parse_values
 from tdcs_gui.experiment.results import SweepAxis, SweepResult, software_versions
 from tdcs_gui.experiment.search import Search, Setting
-from tdcs_gui.experiment.spec import Experiment
-from tdcs_gui.experiment.tasks import TaskGroup
+from tdcs_gui.experiment.spec import Experiment, Measure
+from tdcs_gui.experiment.tasks import Control, Jobs, TaskGroup
 
 #: Axes that are not simply a method's option.
 _GENERAL_AXES = {
@@ -88,7 +88,7 @@ def run_sweep(
     *,
     watch: Watch = unwatched,
     on_start: Callable[[SweepResult], object] | None = None,
-    jobs: int | None = None,
+    jobs: Jobs = None,
     data: ExperimentData | None = None,
 ) -> SweepResult:
     """Score every cell of `spec.over` on the test images.
@@ -143,21 +143,60 @@ def _fill(
     group: TaskGroup,
 ) -> list[str]:
     """Score the cells that share images and splits. Returns why any stayed empty."""
-    cells = list(points)
-
-    def score(index: int, number: int) -> list[str]:
-        line = result.lines[index]
+    searches, cells_of = [], []
+    for line in result.lines:
         method = MethodSpec.parse(line.method)
-        settings = [_setting(method, point) for point in points.values()]
-        distinct = list({repr(setting): setting for setting in settings}.values())
-        dataset = data.datasets[line.crop_set]
-        search = Search(method.entry.estimator, distinct, dataset, result.spec.metric, group.check)
-        for at, value in search.scores(plan.trials[number], result.spec.measure):
-            for cell, setting in zip(cells, settings, strict=True):
-                if setting == distinct[at]:
-                    result.scores[index, *cell, number] = value
-                    group.advance()
-        return [f"Cells left empty: {fault}" for fault in search.faults.values()][:1]
+        alike: dict[str, tuple[Setting, list[Cell]]] = {}
+        for cell, point in points.items():
+            setting = _setting(method, point)
+            alike.setdefault(repr(setting), (setting, []))[1].append(cell)
+        settings = [setting for setting, _ in alike.values()]
+        searches.append(
+            Search(
+                method.entry.estimator, settings, data.datasets[line.crop_set], result.spec.metric
+            )
+        )
+        cells_of.append([cells for _, cells in alike.values()])
+    places = list(
+        product(range(min(len(plan.trials), result.scores.shape[-1])), range(len(searches)))
+    )
 
-    tasks = product(range(min(len(plan.trials), result.scores.shape[-1])), range(len(result.lines)))
-    return [note for notes in group.run([partial(score, i, n) for n, i in tasks]) for note in notes]
+    def store(task: int, setting: int, value: float) -> None:
+        number, line = places[task]
+        for cell in cells_of[line][setting]:
+            result.scores[line, *cell, number] = value
+
+    def store_all(task: int, scored: tuple[dict[int, float], list[str]]) -> None:
+        for setting, value in scored[0].items():
+            store(task, setting, value)
+
+    # The first split runs in this process, so its cells can appear one by one.
+    tasks = [
+        partial(
+            _score,
+            searches[line],
+            plan.trials[number],
+            result.spec.measure,
+            [len(cells) for cells in cells_of[line]],
+            None if number else partial(store, task),
+        )
+        for task, (number, line) in enumerate(places)
+    ]
+    return [note for _, notes in group.run(tasks, len(searches), store_all) for note in notes]
+
+
+def _score(
+    search: Search,
+    trial: Trial,
+    measure: Measure,
+    cell_counts: list[int],
+    on_score: Callable[[int, float], None] | None,
+    control: Control,
+) -> tuple[dict[int, float], list[str]]:
+    search, scores = replace(search, check_cancel=control.check, faults={}), {}
+    for setting, value in search.scores(trial, measure):
+        scores[setting] = value
+        if on_score:
+            on_score(setting, value)
+        control.advance(cell_counts[setting])
+    return scores, [f"Cells left empty: {fault}" for fault in search.faults.values()][:1]

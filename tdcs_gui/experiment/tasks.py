@@ -1,20 +1,36 @@
-"""Run independent tasks on all cores, with shared progress and cancellation."""
+"""Run independent tasks through joblib, with shared progress and cancellation.
 
-import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+Tasks start on threads, which cost nothing to set up and can stream their steps. Small products
+leave threads waiting for the interpreter lock, so a long job goes on in worker processes.
+"""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
-from threading import Event, Lock
-from typing import TypeVar
+from itertools import takewhile
+from pathlib import Path
+from time import monotonic
+from typing import Any, ClassVar, TypeVar
 
+from joblib import Parallel, cpu_count, delayed, parallel_config
 from threadpoolctl import ThreadpoolController
 
-from tdcs_gui.core.errors import Cancelled
+from tdcs_gui.core.errors import Cancelled, InputError
 from tdcs_gui.core.progress import Watch
 
 T = TypeVar("T")
 
-_POLL_SECONDS = 0.05
+#: How many cores to use (None for all), or the address of a Dask scheduler.
+Jobs = int | str | None
+
+_POLL_SECONDS = 0.02
+#: Work that is left must exceed these to pay for starting worker processes, or for reusing them.
+_WORTH_STARTING_SECONDS, _WORTH_REUSING_SECONDS = 2.0, 0.2
+_CONNECT_SECONDS = 10
 
 
 @cache
@@ -22,44 +38,157 @@ def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-class TaskGroup:
-    """Tasks call `check` often and `advance` for each unit done. If one fails, all stop."""
+@dataclass
+class Control:
+    """A task's link to its group. It calls `check` often, and `advance` for each unit done."""
 
-    def __init__(self, title: str, units: int, watch: Watch, jobs: int | None = None) -> None:
-        self._title, self._units, self._watch = title, units, watch
-        self._jobs = max(1, jobs or os.cpu_count() or 1)
-        self._done = 0
-        self._lock = Lock()
-        self._stop = Event()
+    #: Exists once the group has stopped, which other processes can see too.
+    stop_file: Path
+    units: int = 0
+    _next_check: float = 0.0
 
     def check(self, *_: object) -> None:
-        if self._stop.is_set():
-            raise Cancelled
+        if monotonic() >= self._next_check:
+            if self.stop_file.exists():
+                raise Cancelled
+            self._next_check = monotonic() + _POLL_SECONDS
 
     def advance(self, units: int = 1) -> None:
-        with self._lock:
-            self._done += units
+        self.units += units
         self.check()
 
-    def run(self, tasks: Sequence[Callable[[], T]]) -> list[T]:
-        """Return the tasks' results in order. No thread outlives this call."""
-        if not tasks:
-            return []
+
+Task = Callable[[Control], T]
+
+
+def _attempt(
+    index: int, task: Task[Any], control: Control, *, limit_blas: bool
+) -> tuple[int, int, Any]:
+    """Return a failure in place of raising it, so that joblib always waits for running tasks."""
+    try:
+        control.check()
+        if limit_blas:
+            _thread_pools().limit(limits=1, user_api="blas")
+        result = task(control)
+    except Exception as error:
+        result = error
+    return index, control.units, result
+
+
+class TaskGroup:
+    """Tasks under one progress count. If one fails or the watcher cancels, all stop."""
+
+    _processes_started: ClassVar[bool] = False
+
+    def __init__(self, title: str, units: int, watch: Watch, jobs: Jobs = None) -> None:
+        self._title, self._units, self._watch = title, units, watch
+        self._cluster = jobs if isinstance(jobs, str) else None
+        self._cores = max(1, jobs) if isinstance(jobs, int) else cpu_count()
+        self._done = 0
+
+    def run(
+        self,
+        tasks: Sequence[Task[T]],
+        here: int = 0,
+        on_result: Callable[[int, T], object] | None = None,
+    ) -> list[T]:
+        """Return the tasks' results in order. No thread outlives this call.
+
+        The first `here` tasks always run in this process; the others must be picklable.
+        """
+        self._watch(self._done, self._units, self._title)
         # Small products are fastest on one BLAS thread, with the cores spent on separate tasks.
-        blas_threads = max(1, self._jobs // len(tasks))
-        limit = _thread_pools().limit(limits=blas_threads, user_api="blas")
-        with limit, ThreadPoolExecutor(self._jobs) as pool:
+        limit = _thread_pools().limit(
+            limits=max(1, self._cores // max(len(tasks), 1)), user_api="blas"
+        )
+        with limit, tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as dispatcher:
+            batch = _Batch(tasks, [Control(Path(folder, "stop")) for _ in tasks], on_result)
+            future = dispatcher.submit(self._dispatch, batch, here)
             try:
-                self._watch(self._done, self._units, self._title)
-                futures = [pool.submit(task) for task in tasks]
-                pending = set(futures)
-                while pending:
-                    finished, pending = wait(pending, _POLL_SECONDS, FIRST_EXCEPTION)
-                    for future in finished:
-                        future.result()
-                    self._watch(self._done, self._units, self._title)
+                while wait([future], _POLL_SECONDS).not_done:
+                    self._watch(self._done + batch.units, self._units, self._title)
             except BaseException:
-                self._stop.set()
-                pool.shutdown(cancel_futures=True)
+                batch.stop()
                 raise
-        return [future.result() for future in futures]
+            future.result()
+        self._done += batch.units
+        self._watch(self._done, self._units, self._title)
+        return [batch.results[index] for index in range(len(tasks))]
+
+    def _dispatch(self, batch: "_Batch", here: int) -> None:
+        count = len(batch.tasks)
+        if self._cluster:
+            batch.run(range(here), "threading", self._cores)
+            with _cluster(self._cluster):
+                batch.run(range(here, count), "dask", -1)
+            return
+        # A frozen program has no interpreter to start workers with.
+        stays = self._cores == 1 or getattr(sys, "frozen", False) or count < 2 * self._cores
+        first, started = count if stays else min(count, max(here, self._cores)), monotonic()
+        batch.run(range(first), "threading", self._cores)
+        left = (monotonic() - started) * (count - first) / max(first, 1)
+        worth = _WORTH_REUSING_SECONDS if TaskGroup._processes_started else _WORTH_STARTING_SECONDS
+        TaskGroup._processes_started |= left > worth
+        batch.run(range(first, count), "loky" if left > worth else "threading", self._cores)
+
+
+class _Batch:
+    def __init__(
+        self,
+        tasks: Sequence[Task[Any]],
+        controls: list[Control],
+        on_result: Callable[[int, Any], object] | None,
+    ) -> None:
+        self.tasks, self._controls, self._on_result = tasks, controls, on_result
+        self.results: dict[int, Any] = {}
+        self._stopped = False
+
+    @property
+    def units(self) -> int:
+        return sum(control.units for control in self._controls)
+
+    def stop(self) -> None:
+        self._stopped = True
+        for control in self._controls[:1]:
+            control.stop_file.touch()
+
+    def run(self, indices: range, backend: str, workers: int) -> None:
+        if not indices or self._stopped:
+            return
+        calls = (
+            delayed(_attempt)(
+                index, self.tasks[index], self._controls[index], limit_blas=backend != "threading"
+            )
+            for index in takewhile(lambda _: not self._stopped, indices)
+        )
+        failure = None
+        parallel = Parallel(
+            workers, None if backend == "dask" else backend, "generator_unordered", batch_size=1
+        )
+        for index, units, result in parallel(calls):
+            self._controls[index].units = units
+            if isinstance(result, Exception):
+                failure = failure or result
+                self.stop()
+            else:
+                self.results[index] = result
+                if self._on_result:
+                    self._on_result(index, result)
+        if failure:
+            raise failure
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[None]:
+    try:
+        from distributed import Client  # noqa: PLC0415 - an optional extra
+    except ImportError as error:
+        raise InputError(
+            "A cluster needs Dask. Install this package with its extra “cluster”."
+        ) from error
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
+    with client, parallel_config(backend="dask"):
+        yield

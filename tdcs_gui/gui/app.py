@@ -6,8 +6,12 @@ import signal
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from tdcs_gui import __version__
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,11 +25,26 @@ def main(argv: Sequence[str] | None = None) -> int:
     ):
         parser.exit(2, "tdcs-gui: there is no display. The tdcs command works without one.\n")
 
+    from tdcs_gui.gui.main_window import MainWindow
+
+    app = create_application()
+    # Ctrl+C ends the program at once; unsaved work is offered for recovery at the next start.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = MainWindow()
+    sys.excepthook = lambda _kind, error, _traceback: window.show_unexpected(error)
+    window.show()
+    app.processEvents()
+    window.warm_up()
+    if path:
+        window.files.open(path)
+    return app.exec()
+
+
+def create_application() -> "QApplication":
     from PySide6.QtCore import QSettings
     from PySide6.QtWidgets import QApplication
 
-    from tdcs_gui.gui.jobs import collect_garbage_in, load_libraries
-    from tdcs_gui.gui.main_window import MainWindow
+    from tdcs_gui.gui.jobs import collect_garbage_in
     from tdcs_gui.gui.theme import apply_theme
 
     app = QApplication(sys.argv[:1])
@@ -35,14 +54,4 @@ def main(argv: Sequence[str] | None = None) -> int:
     collect_garbage_in(app)
     # Every call from Qt into Python waits this long for a busy worker; the default is 5 ms.
     sys.setswitchinterval(0.0002)
-    # Ctrl+C ends the program at once; unsaved work is offered for recovery at the next start.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = MainWindow()
-    sys.excepthook = lambda _kind, error, _traceback: window.show_unexpected(error)
-    window.show()
-    app.processEvents()
-    if path:
-        window.files.open(path)
-    else:
-        window.workspace.jobs.start("libraries", lambda _: load_libraries())
-    return app.exec()
+    return app

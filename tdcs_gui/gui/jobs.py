@@ -170,3 +170,8 @@ def collect_garbage_in(owner: QObject) -> None:
     timer = QTimer(owner, interval=500)
     timer.timeout.connect(collect)
     timer.start()
+
+
+def settle_heap() -> None:
+    """Exempt the imported libraries' objects from collection, which then takes far less time."""
+    gc.freeze()

@@ -1,5 +1,6 @@
 """The main window: the tool bar, the tabs and the status bar around the shared state."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,10 @@ from PySide6.QtWidgets import QMainWindow, QProgressBar, QStackedWidget, QToolBa
 from tdcs_gui.core.resources import resource
 from tdcs_gui.gui.dialogs import prompts
 from tdcs_gui.gui.files import Files
+from tdcs_gui.gui.jobs import load_libraries, settle_heap
 from tdcs_gui.gui.menus import build_menus
 from tdcs_gui.gui.state.workspace import Workspace
-from tdcs_gui.gui.tabs import Tabs
+from tdcs_gui.gui.tabs import TABS, Tabs, panel_class
 from tdcs_gui.gui.welcome import Welcome
 from tdcs_gui.gui.widgets.basics import (
     boxed,
@@ -67,6 +69,16 @@ class MainWindow(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         if isinstance(geometry := QSettings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
+
+    def warm_up(self) -> None:
+        """Import what is slow while the user reads the first screen, so that no click waits for it."""
+
+        def import_panels(_: None) -> None:
+            for delay, title in enumerate(TABS):
+                QTimer.singleShot(20 * delay, self, partial(panel_class, title))
+            QTimer.singleShot(20 * len(TABS), self, settle_heap)
+
+        self.workspace.jobs.start("libraries", lambda _: load_libraries(), import_panels)
 
     def cancel(self) -> None:
         """Stop the newest job, the one whose progress is on show."""

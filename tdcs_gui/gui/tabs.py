@@ -25,6 +25,11 @@ TABS: dict[str, tuple[str, str, Kind | None]] = {
 }
 
 
+def panel_class(title: str) -> Any:
+    module, name, _ = TABS[title]
+    return getattr(import_module(f"tdcs_gui.gui.panels.{module}"), name)
+
+
 class Tabs(QTabWidget):
     built = Signal(str, object)
 
@@ -48,8 +53,7 @@ class Tabs(QTabWidget):
 
     def panel(self, title: str) -> Any:
         if title not in self._panels:
-            module, name, _ = TABS[title]
-            panel = getattr(import_module(f"tdcs_gui.gui.panels.{module}"), name)(self._workspace)
+            panel = panel_class(title)(self._workspace)
             self._panels[title] = panel
             self._pages[title].setLayout(column(panel, margin=8))
             self.built.emit(title, panel)

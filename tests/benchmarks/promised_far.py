@@ -60,7 +60,7 @@ def main():
         (data / "orl_faces", "tdcs-local"),
         (data / "orl_faces", "lda"),
     ]:
-        for far in (0.02, 0.1):
+        for far in (0.05,):
             runs = [measure(path, method, far, seed) for seed in range(10)]
             cells = (
                 f"{k} {100 * np.mean(v := [r[k] for r in runs]):.1f} (max {100 * max(v):.1f})"

@@ -44,6 +44,7 @@ def test_a_click_on_the_curve_shows_the_pairs_behind_it(app, faces):
         app.session.survey.data.first,
     )
     app.choose(panel.method, "2D-LDA")
+    app.choose(panel.other, "TDCS")
     QTest.mouseClick(panel.roc.view.viewport(), LEFT, pos=plot_point(panel.roc, -1, 0.5))
     assert panel.far.value() == pytest.approx(10, rel=0.05)
 
@@ -79,6 +80,7 @@ def test_dropping_photos_on_a_trained_and_on_a_reopened_model(launch, tmp_path):
     app.drop(known)
     panel = app.tab("Recognise")
     app.click("Leave out the test images, to try them")
+    app.choose(panel.method, "MPCA")
     app.click("Train a model")
     app.drop(known / "p4/8.png")
     assert (panel.verdict.text(), panel.matches.count()) == ("p4", 6)

@@ -21,7 +21,7 @@ def people(tmp_path):
 
 def test_train_identify_verify_and_enrol_by_command(people, tmp_path, tdcs):
     model, stranger = tmp_path / "m.tdcsmodel", tmp_path / "p11"
-    assert "holds face data" in tdcs("train", people, model, "--split", "first:7").err
+    assert "holds face data" in tdcs("train", people, model, "-m", "tdcs", "--split", "first:7").err
     known, unknown = tdcs.json(
         "identify", model, people / "p3/8.png", stranger / "1.png", "--top", 3
     )
@@ -89,7 +89,10 @@ def test_a_raw_photo_is_cropped_as_the_training_images_were(
     names = [f"s{person:02}" for person in range(1, 21)]
     assert (
         np.mean(
-            [model.identify(originals / name / "12.jpg", 0.05).person == name for name in names]
+            [
+                model.identify(originals / name / "12.jpg").matches[0].person == name
+                for name in names
+            ]
         )
         >= 0.85
     )

@@ -14,6 +14,7 @@ from tdcs_gui.experiment.presets.reproduction import Bench, Reproduction, looks_
 from tdcs_gui.experiment.reports.blocks import Block
 from tdcs_gui.experiment.results import software_versions
 from tdcs_gui.experiment.spec import Experiment
+from tdcs_gui.experiment.tasks import Jobs
 
 _SPLITS = {"AR": "shots:1-7/14-20", "Georgia Tech": "first:8"}
 
@@ -75,7 +76,7 @@ def reproduce(
     spec: Experiment,
     *,
     watch: Watch = unwatched,
-    jobs: int | None = None,
+    jobs: Jobs = None,
     collection: Collection | None = None,
 ) -> Reproduction:
     """Rerun a paper's experiment on the data, repeats and seed of `spec`.

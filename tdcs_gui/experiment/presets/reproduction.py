@@ -18,6 +18,7 @@ from tdcs_gui.experiment.reports.blocks import Block, Claim, Number, Table
 from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.runner import run_experiment
 from tdcs_gui.experiment.spec import Experiment
+from tdcs_gui.experiment.tasks import Jobs
 
 
 @cache
@@ -97,7 +98,7 @@ class Bench:
     spec: Experiment
     data: ExperimentData
     watch: Watch
-    jobs: int | None
+    jobs: Jobs
     #: How many runs the preset will make.
     planned: int = 1
     notes: list[str] = field(default_factory=list)

@@ -16,7 +16,7 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.methods.base import SubspaceMethod
 from tdcs_gui.core.progress import Watch
 from tdcs_gui.core.tensor import Array
-from tdcs_gui.experiment.tasks import TaskGroup
+from tdcs_gui.experiment.tasks import Control, TaskGroup
 
 FEWEST_PEOPLE = 4
 _FOLDS = 5
@@ -87,21 +87,21 @@ def calibrate(
     )
     group = TaskGroup("Setting thresholds", len(folds), watch)
 
-    def hold_out(strangers: Array) -> list[Impostors]:
+    def hold_out(strangers: Array, control: Control) -> list[Impostors]:
         held = np.isin(people, strangers)
-        method = make_method().fit(images[~held], people[~held], progress=group.check)
+        method = make_method().fit(images[~held], people[~held], progress=control.check)
         gallery, probes = method.transform(images[~held]), method.transform(images[held])
         unit, starts = score_unit(gallery, metric), np.unique(people[~held], return_index=True)[1]
         known, new = Distances(probes, gallery, metric), Distances(probes, probes, metric)
         totals = [Impostors.of(np.empty(0))] * 3
         for rows in known.row_blocks():
-            group.check()
+            control.check()
             scores = known.between(rows) / unit
             others = new.between(rows)[people[held][rows, None] < people[held]] / unit
             kinds = np.minimum.reduceat(scores, starts, axis=1), scores, others
             totals = [total + Impostors.of(kind) for total, kind in zip(totals, kinds, strict=True)]
-        group.advance()
+        control.advance()
         return totals
 
-    per_fold = group.run([partial(hold_out, strangers) for strangers in folds])
+    per_fold = group.run([partial(hold_out, strangers) for strangers in folds], here=len(folds))
     return Calibration(*(sum(kind[1:], kind[0]) for kind in zip(*per_fold, strict=True)))

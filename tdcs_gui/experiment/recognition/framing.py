@@ -10,7 +10,7 @@ import numpy as np
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Watch
 from tdcs_gui.core.tensor import Array
-from tdcs_gui.data.crops import Box, Crop, CropSet, EyeTemplate, Region, Size
+from tdcs_gui.data.crops import LOW_CONFIDENCE, Box, Crop, CropSet, EyeTemplate, Region, Size
 from tdcs_gui.data.dataset import Dataset
 from tdcs_gui.data.decoding import Picture
 from tdcs_gui.data.sources import Source
@@ -51,7 +51,8 @@ class Framing:
         elif self.around_face is not None:
             found = self.detector.detect(picture, with_eyes=False)
             side = found.box[2] - found.box[0] if found.box else np.inf
-            if self.kind == "box" or side < _SMALL_FACE * self.face_share * width:
+            small = side < _SMALL_FACE * self.face_share * width
+            if self.kind == "box" or (small and LOW_CONFIDENCE not in found.doubt):
                 box = found.box and _as_box(
                     np.tile(found.box[:2], 2) + side * np.array(self.around_face)
                 )

@@ -1,0 +1,26 @@
+"""Time every feature beside its peer, in one run.
+
+python -m tests.benchmarks [GROUP ...]
+"""
+
+import os
+import platform
+import sys
+import tempfile
+from importlib import import_module
+
+from tests.support import real_data_folder
+
+GROUPS = ("fits", "scoring", "loading", "interfaces", "window", "scale", "tables")
+
+if __name__ == "__main__":
+    if not real_data_folder().is_dir():
+        sys.exit(f"The face databases are not at {real_data_folder()}. Set TDCS_TEST_DATA.")
+    if unknown := set(sys.argv[1:]) - set(GROUPS):
+        sys.exit(f"Unknown group {unknown}. Choose from {', '.join(GROUPS)}.")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(TDCS_CACHE_DIR=home, TDCS_DATA_DIR=home, XDG_CONFIG_HOME=home)
+        for group in sys.argv[1:] or GROUPS:
+            print(f"\n{group}", flush=True)
+            import_module(f"tests.benchmarks.{group}").main()

@@ -1,0 +1,67 @@
+"""Threads, worker processes and a cluster all give the same numbers."""
+
+import os
+from functools import partial
+
+import pytest
+
+from tdcs_gui import Cancelled, InputError
+from tdcs_gui.core.progress import unwatched
+from tdcs_gui.experiment import tasks
+from tests.support import rates
+
+RUN = "-m", "tdcs:dims=3..5", "-m", "lda", "--split", "random:4", "--repeats", 4
+SWEEP = "-m", "tisop", "-m", "pca", "--over", "dims=2..4", "--split", "random:4", "--repeats", 3
+
+
+def results(tdcs, faces, *options):
+    commands = ("run", *RUN), ("run", *RUN, "--select", "test"), ("sweep", *SWEEP)
+    return [
+        rates(tdcs.json(command, faces, *own, *options)["results"]) for command, *own in commands
+    ]
+
+
+@pytest.fixture
+def processes(monkeypatch):
+    for name in ("_WORTH_STARTING_SECONDS", "_WORTH_REUSING_SECONDS"):
+        monkeypatch.setattr(tasks, name, 0)
+
+
+def test_worker_processes(tdcs, faces, processes):
+    assert results(tdcs, faces, "--jobs", 2) == results(tdcs, faces, "--jobs", 1)
+    assert set(tasks.TaskGroup("", 0, unwatched, 2).run([lambda _: os.getpid()] * 6)) > {
+        os.getpid()
+    }
+
+
+def test_a_cancel_or_a_fault_stops_worker_processes(processes):
+    def work(index, fault, control):
+        control.advance()
+        if index == 2 and fault:
+            raise InputError("the cause")
+        while index > 2:
+            control.check()
+
+    def cancel(done, total, text):
+        if done > 2:
+            raise Cancelled
+
+    with pytest.raises(InputError, match="the cause"):
+        tasks.TaskGroup("", 0, unwatched, 2).run(
+            [partial(work, index, True) for index in range(20)]
+        )
+    with pytest.raises(Cancelled):
+        tasks.TaskGroup("", 0, cancel, 2).run([partial(work, index, False) for index in range(20)])
+
+
+def test_a_loopback_dask_cluster(tdcs, faces):
+    distributed = pytest.importorskip("distributed", reason="the extra “cluster” is not installed")
+    settings = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster:
+        assert results(tdcs, faces, "--cluster", cluster.scheduler_address) == results(tdcs, faces)
+        assert cluster.scheduler.n_tasks > 10
+    assert "No Dask scheduler" in tdcs.error("run", faces, "--cluster", "nonsense://127.0.0.1:1")
