@@ -1,7 +1,9 @@
-"""Set up TDCS Studio in `.venv`, then open the app or run all checks.
+"""Set up TDCS Studio in a virtual environment, then open, check or package it.
 
     python3 packaging/bootstrap.py app [PATH]
     python3 packaging/bootstrap.py test [PYTEST OPTIONS]
+    python3 packaging/bootstrap.py bundle
+    python3 packaging/bootstrap.py packages
 
 Needs only Python 3.11 or later. Missing system libraries are installed where that is permitted;
 otherwise the command that installs them is printed.
@@ -19,7 +21,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
-BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+#: Has no development tools, so none can slip into the bundle.
+BUILD_VENV = ROOT / "build" / "venv"
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 
 INSTALLERS = {
     "apt-get": ["apt-get", "install", "-y", "--no-install-recommends"],
@@ -44,9 +48,15 @@ LIBRARIES = {
     "libxcb-xfixes.so.0": ("libxcb-xfixes0", "libxcb", "libxcb"),
 }
 FONT = ("fonts-dejavu-core", "dejavu-sans-fonts", "ttf-dejavu")
-XVFB = ("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb")
+PROGRAMS = {
+    "Xvfb": ("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
+    "xdotool": ("xdotool",) * 3,
+    "objdump": ("binutils",) * 3,
+    "git": ("git",) * 3,
+}
 #: An oracle for tests. Only its MPCA is used, which needs none of its heavy dependencies.
 PYKALE = "pykale>=0.2,<0.3"
+PYINSTALLER = "pyinstaller>=6.16,<7"
 
 
 def run(*command):
@@ -64,6 +74,10 @@ def loads(library):
     return True
 
 
+def absent_programs(names):
+    return {name: PROGRAMS[name] for name in names if not shutil.which(name)}
+
+
 def root_prefix():
     """What to put before a command to run it as root without a prompt; None if nothing will."""
     if os.geteuid() == 0:
@@ -74,16 +88,19 @@ def root_prefix():
     return ["sudo"] if allowed else None
 
 
-def install_system_packages(testing):
+def install_system_packages(needed_programs=(), optional_programs=()):
+    if sys.platform != "linux":
+        return
     missing = {name: packages for name, packages in LIBRARIES.items() if not loads(name)}
     if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
         missing["a font"] = FONT
     if importlib.util.find_spec("ensurepip") is None:
         missing["Python's venv module"] = ("python3-venv", "python3", "python")
-    prefix = root_prefix() if missing or testing else None
-    # Without Xvfb one test is skipped, so it is never a reason to stop.
-    if testing and prefix is not None and not shutil.which("Xvfb"):
-        missing["Xvfb"] = XVFB
+    missing |= absent_programs(needed_programs)
+    optional = absent_programs(optional_programs)
+    prefix = root_prefix() if missing or optional else None
+    if prefix is not None:
+        missing |= optional
     if not missing:
         return
     installer = next(filter(shutil.which, INSTALLERS), None)
@@ -101,36 +118,64 @@ def install_system_packages(testing):
         run(*prefix, *command)
 
 
-def install_python_packages(testing):
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    stamp = VENV / ("installed-dev" if testing else "installed")
+def install_python_packages(venv, purpose, *installs):
+    """Run `pip install` with each list of arguments, unless that is done. Return the Python."""
+    python = venv / SCRIPTS / "python"
+    recipe = (ROOT / "pyproject.toml").read_bytes() + ascii((ROOT, installs)).encode()
+    wanted = hashlib.sha256(recipe).hexdigest()
+    stamp = venv / f"installed-{purpose}"
     if stamp.exists() and stamp.read_text() == wanted:
-        return
-    if not shutil.which("pip", path=BIN):
-        run(sys.executable, "-m", "venv", VENV)
-    pip = [BIN / "python", "-m", "pip", "install", "--quiet"]
-    run(*pip, "--editable", ".[dev]" if testing else ".")
-    if testing:
-        run(*pip, "--no-deps", PYKALE)
+        return python
+    if not shutil.which("pip", path=python.parent):
+        run(sys.executable, "-m", "venv", venv)
+    for arguments in installs:
+        run(python, "-m", "pip", "install", "--quiet", *arguments)
     stamp.write_text(wanted)
+    return python
+
+
+def open_app(*arguments):
+    install_system_packages()
+    python = install_python_packages(VENV, "app", ["--editable", "."])
+    sys.exit(subprocess.call([python, "-m", "tdcs_gui", *arguments]))
+
+
+def run_checks(*arguments):
+    # Without Xvfb one test is skipped, so it is never a reason to stop.
+    install_system_packages(optional_programs=["Xvfb"])
+    python = install_python_packages(VENV, "test", ["--editable", ".[dev]"], ["--no-deps", PYKALE])
+    run(python.with_name("ruff"), "check", ".")
+    run(python.with_name("ruff"), "format", "--check", ".")
+    run(python.with_name("mypy"))
+    run(python.with_name("lint-imports"))
+    run(python, "-m", "pytest", "-n", "2", *arguments)
+
+
+def build_bundle():
+    install_system_packages(["objdump", "Xvfb", "xdotool"])
+    python = install_python_packages(BUILD_VENV, "bundle", ["--editable", ".", PYINSTALLER])
+    run(python, "packaging/build_bundle.py")
+
+
+def build_packages():
+    install_system_packages(["git"])
+    python = install_python_packages(BUILD_VENV, "packages", ["build"])
+    run(python, "packaging/build_packages.py")
 
 
 def main(action="", *arguments):
     if sys.version_info < (3, 11):  # noqa: UP036 - this script may be started by any Python
         sys.exit("TDCS Studio needs Python 3.11 or later.")
-    if action not in ("app", "test"):
+    if action == "app":
+        open_app(*arguments)
+    elif action == "test":
+        run_checks(*arguments)
+    elif action == "bundle" and not arguments:
+        build_bundle()
+    elif action == "packages" and not arguments:
+        build_packages()
+    else:
         sys.exit(__doc__)
-    testing = action == "test"
-    if sys.platform == "linux":
-        install_system_packages(testing)
-    install_python_packages(testing)
-    if not testing:
-        sys.exit(subprocess.call([BIN / "python", "-m", "tdcs_gui", *arguments]))
-    run(BIN / "ruff", "check", ".")
-    run(BIN / "ruff", "format", "--check", ".")
-    run(BIN / "mypy")
-    run(BIN / "lint-imports")
-    run(BIN / "python", "-m", "pytest", "-n", "2", *arguments)
 
 
 if __name__ == "__main__":
