@@ -10,10 +10,12 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from tdcs_gui.core.errors import Cancelled, InputError
+    from tdcs_gui.core.methods.base import SubspaceMethod
     from tdcs_gui.core.methods.cid import CID
     from tdcs_gui.core.methods.discriminant import LDA, RidgeLDA
     from tdcs_gui.core.methods.isometric import IsoProjection, TIsoProjection
     from tdcs_gui.core.methods.local import TDCSLocal
+    from tdcs_gui.core.methods.options import Option
     from tdcs_gui.core.methods.principal import MPCA, PCA, PCA2D, RawPixels
     from tdcs_gui.core.methods.tensor_discriminant import LDA2D, TDCS
     from tdcs_gui.experiment.loading import load_dataset
@@ -27,14 +29,16 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CID", "LDA", "LDA2D", "MPCA", "PCA", "PCA2D", "TDCS", "Cancelled", "Experiment",
-    "InputError", "IsoProjection", "RawPixels", "RidgeLDA", "TDCSLocal", "TIsoProjection",
-    "load_dataset", "load_model", "reproduce", "run_experiment", "run_sweep", "save_report",
-    "train_model",
+    "InputError", "IsoProjection", "Option", "RawPixels", "RidgeLDA", "SubspaceMethod",
+    "TDCSLocal", "TIsoProjection", "load_dataset", "load_model", "reproduce", "run_experiment",
+    "run_sweep", "save_report", "train_model",
 ]  # fmt: skip
 
 _HOMES = {
     "Cancelled": "core.errors",
     "InputError": "core.errors",
+    "Option": "core.methods.options",
+    "SubspaceMethod": "core.methods.base",
     "Experiment": "experiment.spec",
     "load_dataset": "experiment.loading",
     "run_experiment": "experiment.runner",

@@ -90,7 +90,7 @@ def _add_model_commands(command: Callable[[str, str], ArgumentParser]) -> None:
         parser.add_argument(
             "--far",
             type=float,
-            default=None,
+            default=0.01,
             help="false accept rate, as a fraction (default 0.01)",
         )
         parser.add_argument("--json", action="store_true", default=False, help="print JSON")

@@ -179,9 +179,11 @@ def _download(arguments: Namespace, progress: ProgressLine) -> None:
 
 def _methods(arguments: Namespace, progress: ProgressLine) -> None:
     from tdcs_gui.core.methods.options import format_value
-    from tdcs_gui.core.methods.registry import METHODS
+    from tdcs_gui.core.methods.registry import all_methods, method_faults
 
-    for name, entry in METHODS.items():
+    for fault in method_faults():
+        tell(fault)
+    for name, entry in all_methods().items():
         show(f"{name}: {entry.estimator.title}. {entry.estimator.summary}")
         defaults = entry.estimator().get_params()
         for option in entry.estimator.options:

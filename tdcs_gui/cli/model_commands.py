@@ -4,7 +4,13 @@ import json
 from argparse import Namespace
 
 from tdcs_gui.cli.terminal import ProgressLine, show, tell
-from tdcs_gui.experiment.recognition.model import HOLDS_FACE_DATA, Model, load_model, model_path
+from tdcs_gui.experiment.recognition.model import (
+    HOLDS_FACE_DATA,
+    Model,
+    caveat,
+    load_model,
+    model_path,
+)
 from tdcs_gui.experiment.recognition.training import train_model
 from tdcs_gui.experiment.spec import Experiment
 
@@ -16,6 +22,11 @@ def _save(model: Model, arguments: Namespace) -> None:
         f"Saved {arguments.model}: {model.title}, {len(model.labels):,} images of "
         f"{len(model.people):,} people"
     )
+
+
+def _qualify(asked: float, promised: float) -> None:
+    if text := caveat(asked, promised):
+        tell(f"Note: {text}")
 
 
 def train(spec: Experiment, arguments: Namespace, progress: ProgressLine) -> None:
@@ -34,6 +45,7 @@ def identify(arguments: Namespace) -> None:
     found = [
         (photo, model.identify(photo, arguments.far, arguments.top)) for photo in arguments.photos
     ]
+    _qualify(arguments.far, found[0][1].far)
     if arguments.json:
         show(
             json.dumps([{"photo": photo, **result.to_json()} for photo, result in found], indent=2)
@@ -51,6 +63,7 @@ def identify(arguments: Namespace) -> None:
 
 def verify(arguments: Namespace) -> None:
     result = load_model(arguments.model).verify(arguments.first, arguments.second, arguments.far)
+    _qualify(arguments.far, result.far)
     if arguments.json:
         show(json.dumps(result.to_json(), indent=2))
         return

@@ -4,17 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.sparse.csgraph import connected_components
 
 from tdcs_gui.core.classes import Classes
 from tdcs_gui.core.memory import require_memory
+from tdcs_gui.core.paths import shortest_paths
 from tdcs_gui.core.progress import FitContext
 from tdcs_gui.core.tensor import Array
 
 #: The supervised graph's between-class distance, in units of the largest within-class one.
 BETWEEN_CLASS_FACTOR = 1000.0
-#: SciPy holds the interpreter lock during a search, so each call covers about this many pairs.
-_PAIRS_PER_SEARCH = 50_000
 
 
 @dataclass(frozen=True)
@@ -72,20 +71,16 @@ def knn_geodesics(rows: Array, neighbors: int, context: FitContext) -> Geodesics
     piece_counts = []
     while True:
         edges = np.unique(np.sort(edges, axis=1), axis=0)
-        starts, ends = np.concatenate([edges, edges[:, ::-1]]).T
-        # Explicit zeros of a sparse matrix are edges, so duplicate images stay linked.
-        graph = csr_array((np.sqrt(squared[starts, ends]), (starts, ends)), shape=squared.shape)
+        graph = csr_array((np.ones(len(edges)), tuple(edges.T)), shape=squared.shape)
         pieces, piece_of = connected_components(graph, directed=False)
         piece_counts.append(pieces)
         if pieces == 1:
             break
         edges = np.concatenate([edges, _bridges(squared, piece_of, pieces)])
-    step = max(1, _PAIRS_PER_SEARCH // count)
-    for start in range(0, count, step):
-        context.report("shortest paths")
-        sources = np.arange(start, min(start + step, count))
-        squared[sources] = dijkstra(graph, indices=sources) ** 2
-    return Geodesics(squared, edges.astype(np.int32), piece_counts[0])
+    lengths = np.sqrt(squared[*edges.T])
+    del squared
+    paths = shortest_paths(count, edges, lengths, lambda: context.report("shortest paths"))
+    return Geodesics(np.square(paths, out=paths), edges.astype(np.int32), piece_counts[0])
 
 
 def _bridges(squared: Array, piece_of: Array, pieces: int) -> Array:

@@ -3,7 +3,6 @@
 import json
 import math
 import zipfile
-import zlib
 from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,7 +13,7 @@ import numpy as np
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.memory import require_memory
 from tdcs_gui.core.methods.base import SubspaceMethod
-from tdcs_gui.core.methods.registry import METHODS, find_method
+from tdcs_gui.core.methods.registry import all_methods, find_method
 from tdcs_gui.core.progress import Step
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.data.atomic import atomic_write
@@ -35,7 +34,7 @@ def write_archive(path: Path, kind: str, version: int, content: object) -> None:
             return {"array": name}
         if isinstance(value, np.generic):
             return value.item()
-        name = next(name for name, entry in METHODS.items() if entry.estimator is type(value))
+        name = next(name for name, entry in all_methods().items() if entry.estimator is type(value))
         learned = {key: item for key, item in vars(value).items() if key.endswith("_")}
         return {"method": name, "parameters": value.get_params(), "learned": learned}
 
@@ -67,10 +66,7 @@ def read_archive(path: Path, kind: str, version: int, content_type: type[T]) -> 
             return msgspec.convert(document["content"], content_type, dec_hook=_Decoder(archive))
         except InputError:
             raise
-        except (
-            OSError, ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError,
-            msgspec.MsgspecError, zipfile.BadZipFile, zlib.error,
-        ) as error:  # fmt: skip
+        except Exception as error:  # ZIP, JSON and NumPy raise many types on damaged data.
             raise InputError(f"{path} is damaged, or is no {kind} file: {error}") from error
 
 

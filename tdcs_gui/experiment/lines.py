@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tdcs_gui.core.methods.registry import METHODS
+from tdcs_gui.core.methods.registry import all_methods
 from tdcs_gui.experiment.loading import ExperimentData
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.results import Line
@@ -37,7 +37,7 @@ def lines_of(methods: Sequence[str], crop_sets: Sequence[str]) -> list[Line]:
                 color, dashes = _mixed(color, *_SHADES[variant]), _VARIANT_DASHES[variant]
             elif seen[spec.name]:
                 # Further shades could not be told apart, so other methods' looks are borrowed.
-                others = [entry for entry in METHODS.values() if entry is not spec.entry]
+                others = [entry for entry in all_methods().values() if entry is not spec.entry]
                 borrowed = others[seen[spec.name] % len(others)]
                 color, dashes = borrowed.color, borrowed.dashes
             seen[spec.name] += 1

@@ -8,12 +8,15 @@ from pathlib import Path
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.data.collection import Collection, Sample
 from tdcs_gui.data.crops import CropSet
+from tdcs_gui.data.dataset import check_size
 from tdcs_gui.data.demo import DEMO
 from tdcs_gui.data.opening import open_source
 from tdcs_gui.data.sources import Skipped, Source
 from tdcs_gui.experiment.archive import read_archive, write_archive
 from tdcs_gui.experiment.history import Run
+from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.presets.reproduction import Reproduction
+from tdcs_gui.experiment.reports.compose import build_report
 from tdcs_gui.experiment.results import RunResult, SweepResult
 from tdcs_gui.experiment.spec import Experiment
 
@@ -150,7 +153,25 @@ def load_project(path: Path, relink: Sequence[str] | None = None) -> Project:
         for run in stored.runs
         if (outcome := run.comparison or run.sweep or run.reproduction)
     ]
+    try:
+        _exercise(runs, stored.settings)
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"{path} is damaged: its results do not fit together ({error})."
+        ) from error
     return Project(collections[0], relocated(stored.settings), runs)
+
+
+def _exercise(runs: Sequence[Run], settings: Experiment) -> None:
+    """Types alone do not show that arrays agree, so everything is read once, as views will."""
+    check_size(settings.size)
+    for method in settings.methods:
+        MethodSpec.parse(method)
+    for run in runs:
+        build_report(run.outcome)
+        run.outcome.to_json()
 
 
 def _find_source(stored: _StoredProject, path: Path, relink: Sequence[str] | None) -> Source:

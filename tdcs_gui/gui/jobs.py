@@ -6,7 +6,7 @@ or cancelled job produces ever reaches the window.
 
 import gc
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from threading import Event, Lock
 from time import monotonic
@@ -24,11 +24,14 @@ _PROGRESS_SECONDS = 1 / 20
 _IMPORT_LOCK = Lock()
 
 
+@cache
 def load_libraries() -> None:
     """Import the slow libraries. Jobs call this first, so that two never import them at once."""
     with _IMPORT_LOCK:
         for name in ("project", "presets.catalogue", "reports.export", "sweep", "color_lab"):
             import_module(f"tdcs_gui.experiment.{name}")
+        # Spinning BLAS threads would take the core that the window needs. Runs set their own limit.
+        import_module("threadpoolctl").threadpool_limits(1, "blas")
 
 
 class Job(QThread):

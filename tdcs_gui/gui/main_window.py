@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QMainWindow, QProgressBar, QStackedWidget, QToolBa
 from tdcs_gui.core.resources import resource
 from tdcs_gui.gui.dialogs import prompts
 from tdcs_gui.gui.files import Files
+from tdcs_gui.gui.help import HelpDock, Tour
 from tdcs_gui.gui.jobs import load_libraries, settle_heap
 from tdcs_gui.gui.menus import build_menus
 from tdcs_gui.gui.state.workspace import Workspace
 from tdcs_gui.gui.tabs import TABS, Tabs, panel_class
+from tdcs_gui.gui.theme import is_presenting, set_presenting
 from tdcs_gui.gui.welcome import Welcome
 from tdcs_gui.gui.widgets.basics import (
     boxed,
@@ -29,6 +31,7 @@ from tdcs_gui.gui.widgets.basics import (
 from tdcs_gui.gui.widgets.notice import Notice
 
 _ANNOUNCE_MILLISECONDS = 8000
+_HELP_WIDTH = 320
 _USUAL_SIZE = QSize(1440, 860)
 
 
@@ -42,12 +45,17 @@ class MainWindow(QMainWindow):
         self.workspace = workspace = Workspace(self)
         self.files = Files(self, workspace)
         self.tabs = Tabs(workspace)
-        self.welcome = Welcome(self.files, workspace.documents.recent())
+        self.tour = Tour(workspace, self.files)
+        self.help = HelpDock(self.tabs)
+        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.help)
+        self.resizeDocks([self.help], [_HELP_WIDTH], Qt.Orientation.Horizontal)
+        self.help.hide()
+        self.welcome = Welcome(self.files, self.tour.start, workspace.documents.recent())
         self.problem = Notice("error", ("Dismiss", self._dismiss))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.tabs)
-        self.setCentralWidget(boxed(column(self.problem, (self._pages, 1))))
+        self.setCentralWidget(boxed(column(self.tour, self.problem, (self._pages, 1))))
         self._build_tool_bar()
         self._build_status_bar()
         self._commands, self._image_menu = build_menus(self)
@@ -71,7 +79,7 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
 
     def warm_up(self) -> None:
-        """Import what is slow while the user reads the first screen, so that no click waits for it."""
+        """Import what is slow while the user reads the first screen, so that no click waits."""
 
         def import_panels(_: None) -> None:
             for delay, title in enumerate(TABS):
@@ -83,6 +91,12 @@ class MainWindow(QMainWindow):
     def cancel(self) -> None:
         """Stop the newest job, the one whose progress is on show."""
         self.workspace.jobs.cancel(*(job.lane for job in self.workspace.jobs.shown[-1:]))
+
+    def toggle_presentation(self) -> None:
+        set_presenting(presenting := not is_presenting())
+        others = self.windowState() & ~Qt.WindowState.WindowFullScreen
+        self.setWindowState(others | Qt.WindowState.WindowFullScreen if presenting else others)
+        self._announce("Press F11 to leave the presentation" * presenting)
 
     def show_unexpected(self, error: BaseException) -> None:
         prompts.show_unexpected(self, error)
@@ -211,7 +225,8 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.files.settle_unsaved(lambda: self.files.settle_model(self._close_anyway))
             return
-        QSettings().setValue("geometry", self.saveGeometry())
+        if not is_presenting():
+            QSettings().setValue("geometry", self.saveGeometry())
         self.hide()
         self.workspace.close()
         event.accept()

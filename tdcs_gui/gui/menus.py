@@ -57,7 +57,14 @@ def build_menus(window: "MainWindow") -> tuple[Commands, QMenu]:
     train = Command("&Train", runs.train, "Ctrl+R", lambda: session.is_open and not runs.busy)
     commands.fill(
         bar.addMenu("&Run"),
-        [train, Command("&Cancel", window.cancel, "Esc", lambda: workspace.jobs.shown)],
+        [
+            train,
+            Command("&Cancel", window.cancel, "Esc", lambda: workspace.jobs.shown),
+            None,
+            Command(
+                "&Delete this run…", partial(_delete_run, window), enabled=lambda: runs.selected
+            ),
+        ],
     )
     papers = bar.addMenu("Re&produce")
     papers.aboutToShow.connect(partial(_list_presets, window, papers))
@@ -72,11 +79,14 @@ def build_menus(window: "MainWindow") -> tuple[Commands, QMenu]:
         for number, title in enumerate(TABS, 1)
     ]
     themes = [Command(name.capitalize(), partial(_set_theme, name)) for name in THEMES]
-    commands.fill(bar.addMenu("&View"), [*tabs, None, ("&Theme", themes)])
-    commands.fill(
-        bar.addMenu("&Help"),
-        [Command("&About", lambda: prompts.inform(window, "About TDCS Studio", _ABOUT))],
-    )
+    present = Command("&Presentation mode", window.toggle_presentation, "F11")
+    commands.fill(bar.addMenu("&View"), [*tabs, None, present, ("&Theme", themes)])
+    helps = [
+        Command("&Explain this tab", window.help.toggleViewAction().trigger, "F1"),
+        Command("Guided &tour", window.tour.start),
+        Command("&About", lambda: prompts.inform(window, "About TDCS Studio", _ABOUT)),
+    ]
+    commands.fill(bar.addMenu("&Help"), helps)
     return commands, image
 
 
@@ -146,6 +156,16 @@ def _list_presets(window: "MainWindow", menu: QMenu) -> None:
             f"{preset.title} ({preset.database})", partial(workspace.runs.reproduce, name)
         )
         action.setEnabled(workspace.session.is_open and not workspace.runs.busy)
+
+
+def _delete_run(window: "MainWindow") -> None:
+    runs, answers = window.workspace.runs, prompts.Button.Yes | prompts.Button.No
+    if (
+        runs.selected
+        and prompts.ask(window, "Delete run", f"Delete {runs.selected.title}?", answers)
+        == prompts.Button.Yes
+    ):
+        runs.delete(runs.selected)
 
 
 def _set_theme(name: str) -> None:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, ClassVar
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -40,6 +40,10 @@ class Panel(QWidget):
         self._outdated = True
         if self.isVisible() and not self._frame.isActive():
             self._frame.start()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self.invalidate()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication
 THEMES = ("system", "light", "dark")
 TRAIN_COLOR, TEST_COLOR, DOUBT_COLOR = "#0B6FB3", "#C25400", "#FFD23F"
 
+_PRESENTING_TYPE, _PRESENTING_LINES = 1.4, 1.8
+
 #: Each colour in the light and in the dark theme.
 _COLORS = {
     "window": ("#F3F5F8", "#22262C"),
@@ -38,9 +40,10 @@ _ROLES = {
 }
 
 _STYLE = """
+QWidget {{ font-size: {size:.1f}pt; }}
 QToolBar {{ border: none; padding: 5px 8px; spacing: 8px; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
-QTabBar::tab {{ padding: 6px 16px; border: none; border-bottom: 3px solid transparent;
+QTabBar::tab {{ padding: 6px 14px; border: none; border-bottom: 3px solid transparent;
     color: {muted}; }}
 QTabBar::tab:selected {{ border-bottom-color: {accent}; color: {text}; }}
 QTabBar::tab:hover, QTabBar::tab:focus {{ color: {text}; background: {info}; }}
@@ -67,8 +70,27 @@ QCheckBox::indicator:unchecked:disabled {{ border-color: {line}; }}
 """
 
 
+def _application() -> QApplication:
+    return cast(QApplication, QApplication.instance())
+
+
+def is_presenting() -> bool:
+    return bool(_application().property("presenting"))
+
+
+def set_presenting(presenting: bool) -> None:
+    """Large type and thick lines, for a projector."""
+    app, font = _application(), QApplication.font()
+    if presenting != is_presenting():
+        font.setPointSizeF(font.pointSizeF() * _PRESENTING_TYPE ** (1 if presenting else -1))
+        app.setProperty("presenting", presenting)
+        app.setFont(font)
+        apply_theme(app.property("theme"))
+
+
 def apply_theme(name: str) -> None:
-    app = cast(QApplication, QApplication.instance())
+    app = _application()
+    app.setProperty("theme", name)
     follows_dark = name == "system" and app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     colors = {key: pair[name == "dark" or follows_dark] for key, pair in _COLORS.items()}
     palette = QPalette(QColor(colors["button"]), QColor(colors["window"]))
@@ -83,12 +105,12 @@ def apply_theme(name: str) -> None:
     if not app.styleSheet():
         app.setStyle("Fusion")
     app.setPalette(palette)
-    app.setStyleSheet(_STYLE.format(**colors))
+    app.setStyleSheet(_STYLE.format(**colors, size=app.font().pointSizeF()))
 
 
 def line_pen(color: str | QColor, dashes: tuple[float, ...] = (), width: float = 2.0) -> QPen:
     """A method's line, the same in plots, legends and tables."""
-    pen = QPen(QColor(color), width)
+    pen = QPen(QColor(color), width * (_PRESENTING_LINES if is_presenting() else 1))
     pen.setCosmetic(True)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     if dashes:

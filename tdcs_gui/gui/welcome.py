@@ -1,5 +1,6 @@
 """The screen shown before anything is open."""
 
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,7 @@ _RECENT_SHOWN = 4
 
 
 class Welcome(QWidget):
-    def __init__(self, files: Files, recent: list[str]) -> None:
+    def __init__(self, files: Files, start_tour: Callable[[], None], recent: list[str]) -> None:
         super().__init__()
         self._files = files
         self._abandoned = Recovery.abandoned()
@@ -39,13 +40,14 @@ class Welcome(QWidget):
                 "CSV, MAT, NPZ or project file here. Your images are never changed.",
                 button("Open a folder…", files.choose_folder, role="primary"),
                 button("Open a project or file…", files.choose_file),
+                button("Public datasets…", files.show_catalogue),
             ),
             _card(
                 "No data at hand",
                 "The demo set is synthetic: drawn faces under changing light and pose, made on "
-                "this machine. Real databases can be downloaded on request.",
+                "this machine. The tour uses it to show in six steps what TDCS does.",
                 button("Try the demo set", partial(files.open, DEMO), role="primary"),
-                button("Public datasets…", files.show_catalogue),
+                button("Take the guided tour", start_tour),
             ),
         )
         latest = [

@@ -1,6 +1,5 @@
 """Large datasets: time, memory and refusals."""
 
-import os
 import tempfile
 import tracemalloc
 from pathlib import Path
@@ -65,7 +64,7 @@ def main():
             folder / "photo", "JPEG", quality=88
         )
         content = (folder / "photo").read_bytes()
-        os.unlink(folder / "photo")
+        (folder / "photo").unlink()
         for index in range(300):
             # Bytes after the image make every file distinct for the cache.
             (folder / f"s{index // 15:02}_{index % 15:02}.jpg").write_bytes(content + bytes(index))

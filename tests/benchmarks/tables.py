@@ -1,4 +1,4 @@
-"""The second paper's tables in full: six methods, four training sizes, both searches, ten repeats."""
+"""The second paper's tables in full: every method and size, both searches, ten repeats."""
 
 from tdcs_gui import Experiment, reproduce
 from tests.benchmarks.timing import DATA, report_limit, timed

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 from time import perf_counter
 
@@ -48,7 +49,7 @@ class Probe:
         action()
         timer.start(1)
         loop.exec()
-        return ticks[-1] - ticks[0], max(b - a for a, b in zip(ticks, ticks[1:], strict=False))
+        return ticks[-1] - ticks[0], max(b - a for a, b in pairwise(ticks))
 
     def measure(self, title, action):
         seconds, stall = self.until(action, lambda _: self.workspace.idle)

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
-from tdcs_gui.gui.theme import apply_theme
+from tdcs_gui.gui.theme import apply_theme, set_presenting
 from tests.e2e.driver import Driver
 
 
@@ -28,6 +28,7 @@ def launch(qtbot, qapp, monkeypatch, tmp_path_factory):
         return drivers[-1]
 
     yield start
+    set_presenting(False)
     for driver in drivers:
         driver.workspace.close()
         assert driver.workspace.jobs.idle

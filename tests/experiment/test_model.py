@@ -12,15 +12,15 @@ from tests.support import ROOT, write_faces
 
 @pytest.fixture
 def people(tmp_path):
-    """Ten people to train on, and two outside the gallery."""
-    folder = write_faces(tmp_path / "known", people=12, noise=0.06)
-    for name in ("p11", "p12"):
+    """Thirty people to train on, and two outside the gallery."""
+    folder = write_faces(tmp_path / "known", people=32, noise=0.06)
+    for name in ("p31", "p32"):
         shutil.move(folder / name, tmp_path / name)
     return folder
 
 
 def test_train_identify_verify_and_enrol_by_command(people, tmp_path, tdcs):
-    model, stranger = tmp_path / "m.tdcsmodel", tmp_path / "p11"
+    model, stranger = tmp_path / "m.tdcsmodel", tmp_path / "p31"
     assert "holds face data" in tdcs("train", people, model, "-m", "tdcs", "--split", "first:7").err
     known, unknown = tdcs.json(
         "identify", model, people / "p3/8.png", stranger / "1.png", "--top", 3
@@ -33,23 +33,25 @@ def test_train_identify_verify_and_enrol_by_command(people, tmp_path, tdcs):
     }
 
     assert tdcs.json("verify", model, stranger / "1.png", stranger / "2.png")["same"]
-    assert "not shown" in tdcs("verify", model, stranger / "1.png", tmp_path / "p12/1.png").out
+    assert "not shown" in tdcs("verify", model, stranger / "1.png", tmp_path / "p32/1.png").out
 
     tdcs("enrol", model, "=New", stranger / "1.png", stranger / "2.png")
-    found = tdcs.json("identify", model, stranger / "3.png", tmp_path / "p12/1.png")
+    found = tdcs.json("identify", model, stranger / "3.png", tmp_path / "p32/1.png")
     assert [result["person"] for result in found] == ["=New", None]
-    assert "can promise" in tdcs.error("identify", model, stranger / "3.png", "--far", 1e-6)
+    assert "too few to vouch" in tdcs("identify", model, stranger / "3.png", "--far", 1e-6).err
+    assert tdcs.json("identify", model, stranger / "3.png", "--far", 1e-6)[0]["far"] > 1 / 30
+    assert "a fraction" in tdcs.error("identify", model, stranger / "3.png", "--far", 5)
 
 
 def test_thresholds_tighten_as_the_gallery_grows(people, tmp_path):
     model, photo = train_model(Experiment(people, ["lda"])), people / "p1/1.png"
-    larger = model.enrol("new", [tmp_path / "p11/1.png"])
+    larger = model.enrol("new", [tmp_path / "p31/1.png"])
     thresholds = [
         m.identify(photo, far).matches[0].threshold
         for m, far in ((model, 0.4), (larger, 0.4), (model, 0.05))
     ]
     assert thresholds[0] > thresholds[1] > thresholds[2]
-    assert len(model.people) == 10
+    assert len(model.people) == 30
 
 
 def test_bad_models_and_photos_name_their_cause(people, tmp_path, tdcs):

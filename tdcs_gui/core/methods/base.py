@@ -53,8 +53,8 @@ class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         Safe handling that the data called for, such as a ridge on a singular scatter.
     """
 
-    title: ClassVar[str]
-    summary: ClassVar[str]
+    title: ClassVar[str] = ""
+    summary: ClassVar[str] = ""
     options: ClassVar[tuple[Option, ...]] = ()
     needs_color: ClassVar[bool] = False
     #: Names the columns of `color_matrix_`, as in T1, T2, T3.
@@ -95,6 +95,7 @@ class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError("All training images are identical, so there is nothing to learn.")
         self.color_matrix_: Array | None = None
         self._fit(seen, classes, context)
+        self._require_storable()
         self.steps_ = context.steps
         self.criterion_ = np.array([step.value for step in self.steps_ if step.sweep % 1 == 0])
         self.notes_ = context.notes
@@ -144,6 +145,15 @@ class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def _transform(self, images: Array) -> Array:
         raise NotImplementedError
 
+    def _require_storable(self) -> None:
+        """Projects hold no pickles. A model that they could not hold is refused before any save."""
+        for name, value in vars(self).items():
+            if name.endswith("_") and not _is_storable(value):
+                raise InputError(
+                    f"{self.title} keeps a {type(value).__name__} in {name}. Learned attributes "
+                    "must be arrays, numbers, strings or lists of those."
+                )
+
     def _gray_error(self) -> InputError:
         name = self.title if self.needs_color else f"space={self.space}"
         return InputError(f"{name} needs colour images. {WHY_NOT_ON_GRAY} Try 2dlda or lda.")
@@ -192,6 +202,14 @@ class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             return shape
         channels = channel_count(self.space)
         return (*shape[:2], channels) if channels > 1 else shape[:2]
+
+
+def _is_storable(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_is_storable, value))
+    if isinstance(value, np.ndarray | np.generic):
+        return not value.dtype.hasobject
+    return value is None or isinstance(value, int | float | str)
 
 
 def _classes(images: Array, y: ArrayLike | None) -> Classes:

@@ -1,6 +1,9 @@
 """Every method by its command-line name, with the look it keeps in all plots."""
 
+import re
 from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import entry_points
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.methods.base import SubspaceMethod
@@ -10,6 +13,9 @@ from tdcs_gui.core.methods.isometric import IsoProjection, TIsoProjection
 from tdcs_gui.core.methods.local import TDCSLocal
 from tdcs_gui.core.methods.principal import MPCA, PCA, PCA2D, RawPixels
 from tdcs_gui.core.methods.tensor_discriminant import LDA2D, TDCS
+
+ENTRY_POINT_GROUP = "tdcs_gui.methods"
+_SPARE_LOOKS = ("#EE3377", (6, 3)), ("#33BBEE", (6, 2, 2, 2)), ("#AAAA00", (2, 1))
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,53 @@ METHODS: dict[str, MethodEntry] = {
 }
 
 
+@cache
+def _outside_methods() -> tuple[dict[str, MethodEntry], dict[str, str]]:
+    found: dict[str, MethodEntry] = {}
+    faults = {}
+    for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
+        try:
+            estimator = point.load()
+            _check_outside_method(point.name, estimator)
+        except Exception as error:  # Another package's fault must not take ours down.
+            faults[point.name] = (
+                f"The method “{point.name}” could not be loaded from {point.value}: {error}"
+            )
+        else:
+            found[point.name] = MethodEntry(
+                estimator, *_SPARE_LOOKS[len(found) % len(_SPARE_LOOKS)]
+            )
+    return found, faults
+
+
+def _check_outside_method(name: str, estimator: type) -> None:
+    if name in METHODS or not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", name):
+        raise InputError("its name must be new, and in lower case letters, digits and hyphens.")
+    if not issubclass(estimator, SubspaceMethod):
+        raise InputError("it must be a subclass of tdcs_gui.SubspaceMethod.")
+    if not (estimator.title and estimator.summary):
+        raise InputError("it needs a title and a summary.")
+    if {option.name for option in estimator.options} != set(estimator().get_params()):
+        raise InputError("its options must be exactly the parameters of its constructor.")
+
+
+def all_methods() -> dict[str, MethodEntry]:
+    """Ours, then those that other installed packages offer."""
+    return METHODS | _outside_methods()[0]
+
+
+def method_faults() -> list[str]:
+    """Why offered methods are missing from `all_methods`."""
+    return list(_outside_methods()[1].values())
+
+
 def find_method(name: str) -> MethodEntry:
-    if name not in METHODS:
-        raise InputError(f"There is no method “{name}”. Choose from {', '.join(METHODS)}.")
-    return METHODS[name]
+    if entry := METHODS.get(name) or all_methods().get(name):
+        return entry
+    raise InputError(
+        _outside_methods()[1].get(name)
+        or (
+            f"There is no method “{name}”. Choose from {', '.join(all_methods())}, or install "
+            "the package that has it."
+        )
+    )

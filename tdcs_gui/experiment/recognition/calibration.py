@@ -27,24 +27,26 @@ _MARGIN = 0.5
 
 @dataclass(frozen=True)
 class Impostors:
-    """The lowest of `count` impostor scores, in order."""
+    """The lowest of `count` impostor scores, in order, from `people_pairs` pairs of people."""
 
     lowest: Array
     count: int
+    people_pairs: int
 
-    @classmethod
-    def of(cls, scores: Array) -> "Impostors":
-        return cls(np.sort(scores, axis=None)[:_MOST_KEPT], scores.size)
+    def with_scores(self, scores: Array) -> "Impostors":
+        lowest = np.sort(np.r_[self.lowest, scores.ravel()])[:_MOST_KEPT]
+        return Impostors(lowest, self.count + scores.size, self.people_pairs)
 
     def __add__(self, other: "Impostors") -> "Impostors":
-        return Impostors(
-            Impostors.of(np.r_[self.lowest, other.lowest]).lowest, self.count + other.count
-        )
+        lowest = self.with_scores(other.lowest).lowest
+        return Impostors(lowest, self.count + other.count, self.people_pairs + other.people_pairs)
 
-    @property
-    def lowest_rate(self) -> float:
-        """The lowest false accept rate per comparison that these scores can support."""
-        return 1 / (_MARGIN * self.count)
+    def lowest_rate(self, people: int = 1, images: int = 1) -> float:
+        """The lowest false accept rate that these scores vouch for, over so many comparisons.
+
+        Look-alikes match in all their photos, so many scores from few people prove little.
+        """
+        return max(images / (_MARGIN * self.count), people / (self.people_pairs + 1))
 
     def threshold(self, rate: float) -> float:
         """A new score falls below the k-th lowest of n with probability k / (n + 1)."""
@@ -93,13 +95,14 @@ def calibrate(
         gallery, probes = method.transform(images[~held]), method.transform(images[held])
         unit, starts = score_unit(gallery, metric), np.unique(people[~held], return_index=True)[1]
         known, new = Distances(probes, gallery, metric), Distances(probes, probes, metric)
-        totals = [Impostors.of(np.empty(0))] * 3
+        across, among = len(strangers) * len(starts), math.comb(len(strangers), 2)
+        totals = [Impostors(np.empty(0), 0, pairs) for pairs in (across, across, among)]
         for rows in known.row_blocks():
             control.check()
             scores = known.between(rows) / unit
             others = new.between(rows)[people[held][rows, None] < people[held]] / unit
             kinds = np.minimum.reduceat(scores, starts, axis=1), scores, others
-            totals = [total + Impostors.of(kind) for total, kind in zip(totals, kinds, strict=True)]
+            totals = [total.with_scores(kind) for total, kind in zip(totals, kinds, strict=True)]
         control.advance()
         return totals
 

@@ -22,7 +22,7 @@ from tdcs_gui.experiment.recognition.framing import Framing
 from tdcs_gui.experiment.spec import MODEL_SUFFIX
 
 FORMAT, VERSION = "TDCS Studio model", 1
-USUAL_FAR, HIGHEST_FAR = 0.01, 0.5
+USUAL_FAR = 0.01
 HOLDS_FACE_DATA = (
     "A model holds face data: a small image, the features and the name of everyone in its "
     "gallery. Share it only as you would their photos."
@@ -59,6 +59,7 @@ class Identification:
     #: None for a stranger.
     person: str | None
     matches: list[Match]
+    #: The rate asked for, or the lowest that the model can vouch for if that is higher.
     far: float
     face: Face = field(repr=False)
 
@@ -128,23 +129,23 @@ class Model:
         )
 
     def lowest_far(self, *, verifying: bool = False) -> float:
-        """The lowest false accept rate that the held-out scores can support."""
-        calibration = self.calibration
+        """The lowest false accept rate that the held-out scores can vouch for."""
+        calibration, enrolled = self.calibration, self.labels[self.trained :]
         if verifying:
             return max(
-                calibration.to_new_image.lowest_rate, calibration.to_trained_image.lowest_rate
+                calibration.to_new_image.lowest_rate(), calibration.to_trained_image.lowest_rate()
             )
-        per_person, per_enrolled = self._shares()
-        return max(
-            calibration.to_person.lowest_rate / per_person,
-            calibration.to_new_image.lowest_rate / per_enrolled,
+        trained = len(set(self.labels[: self.trained]))
+        rates = (
+            calibration.to_person.lowest_rate(trained, trained),
+            calibration.to_new_image.lowest_rate(len(set(enrolled)), len(enrolled)),
         )
+        return min(1.0, max(rates) * (2 if enrolled else 1))
 
-    def identify(
-        self, photo: File | Face, far: float | None = None, top: int = 5
-    ) -> Identification:
+    def identify(self, photo: File | Face, far: float = USUAL_FAR, top: int = 5) -> Identification:
         """The nearest people. `far` bounds the chance that a stranger is taken for anyone."""
-        far, face = self._checked_far(far, verifying=False), self._face(photo)
+        _check_far(far)
+        face = self._face(photo)
         scores = Distances(face.features, self.features, self.metric).between()[0] / self.unit
         per_person, per_enrolled = self._shares()
         limits = np.where(
@@ -161,21 +162,23 @@ class Model:
                 )
             if len(matches) >= top:
                 break
-        best = next(iter(matches.values()))
+        best, far = next(iter(matches.values())), max(far, self.lowest_far())
         return Identification(
             best.person if best.accepted else None, list(matches.values()), far, face
         )
 
     def verify(
-        self, first: File | Face, second: File | Face, far: float | None = None
+        self, first: File | Face, second: File | Face, far: float = USUAL_FAR
     ) -> Verification:
         """Whether two photos show one person, who need not be in the gallery."""
-        far, faces = self._checked_far(far, verifying=True), (self._face(first), self._face(second))
+        _check_far(far)
+        faces = self._face(first), self._face(second)
         score = float(
             Distances(faces[0].features, faces[1].features, self.metric).between()[0, 0] / self.unit
         )
         kinds = self.calibration.to_new_image, self.calibration.to_trained_image
         threshold = min(kind.threshold(far) for kind in kinds)
+        far = max(far, self.lowest_far(verifying=True))
         return Verification(score < threshold, score, threshold, far, faces)
 
     def enrol(self, person: str, photos: Sequence[File | Face]) -> "Model":
@@ -206,16 +209,18 @@ class Model:
         kinds = 2 if enrolled else 1
         return 1 / (kinds * len(set(self.labels[: self.trained]))), 1 / (kinds * max(enrolled, 1))
 
-    def _checked_far(self, far: float | None, *, verifying: bool) -> float:
-        lowest = self.lowest_far(verifying=verifying)
-        far = min(max(USUAL_FAR, lowest), HIGHEST_FAR) if far is None else far
-        if not lowest * (1 - 1e-9) <= far <= HIGHEST_FAR:
-            raise InputError(
-                f"This model can promise a false accept rate from {lowest:.3g} to "
-                f"{HIGHEST_FAR}, not "
-                f"{far:g}. A lower one needs more training images, or fewer enrolled ones."
-            )
-        return far
+
+def _check_far(far: float) -> None:
+    if not 0 < far < 1:
+        raise InputError(f"The false accept rate must be a fraction such as 0.01, not {far:g}.")
+
+
+def caveat(asked: float, promised: float) -> str:
+    """What to tell the user when the model cannot vouch for the rate that they asked for."""
+    return (promised > asked) * (
+        f"The threshold aims at {100 * asked:.3g}% FAR, but this model's people are too few to "
+        f"vouch for less than {100 * promised:.2g}%."
+    )
 
 
 def model_path(path: File) -> Path:

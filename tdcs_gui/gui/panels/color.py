@@ -45,7 +45,6 @@ class SpaceRow(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self.title = label(role="heading", wrap=True)
-        self.title.setFixedWidth(self.fontMetrics().horizontalAdvance("TIsoProjection") + 16)
         self.tiles = [ImageTile(f"Component {n + 1}", 84) for n in range(3)]
         self.captions = [_centred() for _ in self.tiles]
         for caption in self.captions:
@@ -66,6 +65,7 @@ class SpaceRow(QFrame):
 
     def show_space(self, space: ColorSpace, picture: Array | None) -> None:
         self.title.setText(space.title)
+        self.title.setFixedWidth(self.fontMetrics().horizontalAdvance("TIsoProjection") + 16)
         self.weights.show_matrix(space.matrix, "RGB", space.names)
         self.correlations.show_matrix(space.correlations(), space.names, space.names)
         images, ratios = [] if picture is None else space.images(picture), space.fisher_ratios()
@@ -96,7 +96,7 @@ class ColorPanel(ResultPanel):
         self.explanation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._rows = column((self.explanation, 1))
         left = boxed(column((self.original, 1), (self._bases_card(), 1)))
-        left.setFixedWidth(270)
+        left.setFixedWidth(250)
         steps = (
             button(text, lambda offset=offset, person=person: self._step(offset, person=person))  # type: ignore[misc]
             for text, offset, person in (
@@ -125,7 +125,7 @@ class ColorPanel(ResultPanel):
         )
         self._bases = boxed(
             column(
-                row(label("Spatial bases", "heading"), STRETCH, self.basis_of),
+                row(label("Bases", "heading"), STRETCH, self.basis_of),
                 (row(*tiles), 1),
                 margin=8,
             ),

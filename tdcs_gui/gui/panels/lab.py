@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 from tdcs_gui.core.color import GRAY_WEIGHTS, WHY_NOT_ON_GRAY
 from tdcs_gui.core.color_spaces import format_matrix, parse_matrix
 from tdcs_gui.core.errors import InputError
-from tdcs_gui.core.methods.registry import METHODS
+from tdcs_gui.core.methods.options import SPACE
+from tdcs_gui.core.methods.registry import all_methods
 from tdcs_gui.core.progress import FitContext
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.experiment.color_lab import FisherMap, in_every_space, is_ranking, ranking_table
@@ -86,7 +87,12 @@ class LabPanel(ResultPanel):
 
     def _ranking(self) -> QWidget:
         self.method = combo(
-            "Method", ((entry.estimator.title, name) for name, entry in METHODS.items())
+            "Method",
+            (
+                (entry.estimator.title, name)
+                for name, entry in all_methods().items()
+                if SPACE in entry.estimator.options
+            ),
         )
         self.method.setCurrentIndex(self.method.findData("2dlda"))
         self.matrix = QLineEdit(placeholderText="Optional, such as [1 0 0; 0 1 -1]")

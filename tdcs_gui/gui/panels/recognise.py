@@ -5,11 +5,10 @@ from functools import partial
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QCheckBox, QStackedWidget
 
-from tdcs_gui.core.errors import InputError
-from tdcs_gui.core.methods.registry import METHODS
+from tdcs_gui.core.methods.registry import all_methods
 from tdcs_gui.core.wording import counted
 from tdcs_gui.experiment.method_spec import MethodSpec
-from tdcs_gui.experiment.recognition.model import HIGHEST_FAR, USUAL_FAR, Model
+from tdcs_gui.experiment.recognition.model import USUAL_FAR, Model, caveat
 from tdcs_gui.experiment.recognition.training import DEFAULT_METHOD
 from tdcs_gui.gui.dialogs import prompts
 from tdcs_gui.gui.files import Files
@@ -30,7 +29,7 @@ from tdcs_gui.gui.widgets.face_cards import Card, FaceCards
 from tdcs_gui.gui.widgets.images import ImageTile, to_qimage
 from tdcs_gui.gui.widgets.notice import Placeholder
 
-_RATES = (0.0001, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2, HIGHEST_FAR)
+_RATES = (0.001, 0.01, 0.02, 0.05, 0.1, 0.2)
 _MATCHES = 6
 _FRAMINGS = {"whole": "used whole", "box": "cropped to the face", "aligned": "aligned by the eyes"}
 
@@ -39,7 +38,6 @@ class RecognisePanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._state, self._files = workspace.recognition, Files(self, workspace)
-        self._chosen_far = USUAL_FAR
         self.method = combo(
             "Method", tip="A method ticked on the Training tab keeps its options here."
         )
@@ -54,14 +52,10 @@ class RecognisePanel(Panel):
         )
 
         self.about = shrinkable(label(role="muted"))
-        self.far = combo(
-            "False accept rate",
-            tip=(
-                "How often a stranger may be accepted. Only rates that the model's held-out "
-                "scores can support are offered."
-            ),
-        )
-        self.far.activated.connect(self._choose_far)
+        rates = ((f"{100 * rate:g}%", rate) for rate in _RATES)
+        self.far = combo("False accept rate", rates, "How often a stranger may be accepted.")
+        self.far.setCurrentIndex(_RATES.index(USUAL_FAR))
+        self.far.activated.connect(self.invalidate)
         using = row(
             button("Identify a photo…", self._identify, role="primary"),
             button("Verify two photos…", self._verify),
@@ -95,7 +89,7 @@ class RecognisePanel(Panel):
         ticked = {MethodSpec.parse(text).name: text for text in self.session.settings.methods}
         specs = (
             MethodSpec.parse(ticked.get(name, name))
-            for name in dict.fromkeys([DEFAULT_METHOD, *METHODS])
+            for name in dict.fromkeys([DEFAULT_METHOD, *all_methods()])
         )
         set_choices(self.method, ((spec.label, str(spec)) for spec in specs))
         self._making.setVisible(self.session.is_open)
@@ -111,13 +105,6 @@ class RecognisePanel(Panel):
         self.about.setText(
             f"{model.title}: {gallery}. New photos are {_FRAMINGS[model.framing.kind]}."
         )
-        lowest = model.lowest_far(verifying=len(self._state.faces) == 2)
-        rates = [rate for rate in _RATES if rate >= lowest] or [HIGHEST_FAR]
-        set_choices(
-            self.far,
-            ((f"{100 * rate:g}%", rate) for rate in rates),
-            max(self._chosen_far, rates[0]),
-        )
         for index, tile in enumerate(self.faces):
             tile.setVisible(index < len(self._state.faces))
         for tile, (_, face) in zip(self.faces, self._state.faces, strict=False):
@@ -125,11 +112,7 @@ class RecognisePanel(Panel):
         self.matches.show_cards(
             0, self.matches.card, "The nearest people appear here when a photo is identified."
         )
-        try:
-            self._answer(model, self.far.currentData())
-        except InputError as error:
-            self.verdict.setText("No answer")
-            self.detail.setText(str(error))
+        self._answer(model, self.far.currentData())
 
     def _answer(self, model: Model, far: float) -> None:
         faces = [face for _, face in self._state.faces]
@@ -167,13 +150,10 @@ class RecognisePanel(Panel):
             ]
             self.matches.show_cards(len(cards), cards.__getitem__)
         self.verdict.setText(verdict)
+        promise = caveat(far, model.lowest_far(verifying=len(faces) == 2))
         self.detail.setText(
-            f"{names}\nScore {score:.3f}. Scores below {threshold:.3f} are accepted."
+            f"{names}\nScore {score:.3f}. Scores below {threshold:.3f} are accepted.\n{promise}"
         )
-
-    def _choose_far(self) -> None:
-        self._chosen_far = self.far.currentData()
-        self.invalidate()
 
     def _train(self) -> None:
         self._state.train(self.method.currentData(), hold_out_test=self.hold_out.isChecked())

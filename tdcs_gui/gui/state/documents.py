@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
@@ -153,9 +154,15 @@ class Documents(QObject):
             except InputError as error:
                 refused(error)
                 return
-            self._jobs.start(
-                "autosave", lambda job: self._write(job, project, file), refused=refused
-            )
+            started = monotonic()
+
+            def pace(_: None) -> None:
+                # A long history takes long to write, and must not keep the disk busy.
+                self._autosave.setInterval(
+                    AUTOSAVE_MILLISECONDS + round(10_000 * (monotonic() - started))
+                )
+
+            self._jobs.start("autosave", lambda job: self._write(job, project, file), pace, refused)
 
     def _remember(self, path: str) -> None:
         others = [other for other in self.recent() if other != path]

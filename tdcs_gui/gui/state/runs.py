@@ -82,11 +82,19 @@ class Runs(QObject):
         self.select(changed)
         return changed
 
+    def delete(self, run: "Run") -> None:
+        self.history.remove(run)
+        self._show_latest(self.own)
+
     def restart(self, runs: Sequence["Run"]) -> None:
         """Show a newly opened dataset's runs. Those of earlier datasets stay in the history."""
         self.history += runs
+        self.live, self.form_problem = None, ""
+        self._show_latest(runs)
+
+    def _show_latest(self, runs: Sequence["Run"]) -> None:
         self._shown = {run.kind: run for run in runs}
-        self.selected, self.live, self.form_problem = runs[-1] if runs else None, None, ""
+        self.selected = runs[-1] if runs else None
         self.changed.emit()
 
     def staleness(self, run: "Run") -> str:

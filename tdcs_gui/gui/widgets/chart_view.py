@@ -36,7 +36,12 @@ class _Drawn:
         xs, ys = x.position(series.x), y.position(series.y)
         self.curve.setData(xs, ys, pen=line_pen(series.color, series.dashes, width))
         marked = np.empty(0, int) if series.marks is None else series.marks
-        self.marks.setData(xs[marked], ys[marked], brush=QColor(series.color))
+        self.marks.setData(
+            xs[marked],
+            ys[marked],
+            brush=QColor(series.color),
+            size=3.5 * line_pen(series.color).widthF(),
+        )
         outline = QPolygonF()
         if series.band:
             low, high, at = series.band
@@ -107,8 +112,8 @@ class ChartView(PlotFrame):
                 drawn.draw(
                     visible[index], chart.x, chart.y, 3.5 if index == self._emphasised else 2
                 )
-        if self._shown_levels != (chart.levels, self.ink):
-            self._shown_levels = chart.levels, self.ink
+        if self._shown_levels != (wanted := (chart.levels, self.ink, self.font())):
+            self._shown_levels = wanted
             self._draw_levels(chart)
 
     def reset_zoom(self) -> None:

@@ -27,7 +27,9 @@ def swatch(color: str, dashes: tuple[float, ...]) -> QPixmap:
     pixmap = QPixmap(SWATCH * 2)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        painter.setPen(line_pen(color, dashes, 4))
+        pen = line_pen(color, dashes)
+        pen.setWidthF(4)
+        painter.setPen(pen)
         painter.drawLine(0, SWATCH.height(), pixmap.width(), SWATCH.height())
     pixmap.setDevicePixelRatio(2)
     return pixmap

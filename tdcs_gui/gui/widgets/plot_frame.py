@@ -26,6 +26,8 @@ class ScaleAxis(pg.AxisItem):  # type: ignore[misc]
 
     def describe(self, axis: Axis, color: QColor) -> None:
         self.scale_of, self.picture = axis, None
+        self.setTickFont(QApplication.font())
+        self.label.setFont(QApplication.font())
         self.setPen(color)
         self.setTextPen(color)
         self.setLabel(escape(axis.label), color=color.name())
@@ -35,7 +37,9 @@ class ScaleAxis(pg.AxisItem):  # type: ignore[misc]
         return QRectF(super().boundingRect()).adjusted(-24, -10, 24, 10)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        room = 62 if self.orientation == "bottom" and not self.scale_of.whole else 28
+        room = QApplication.font().pointSizeF() * (
+            6.5 if self.orientation == "bottom" and not self.scale_of.whole else 3
+        )
         ticks = self.scale_of.ticks(min(low, high), max(low, high), max(3, int(size / room)))
         self._texts = dict(ticks)
         return [(1.0, list(self._texts))]
@@ -56,8 +60,9 @@ class PlotFrame(QFrame):
         self.setAccessibleName(name)
         self.setMinimumSize(220, 150)
         self._axes = {side: ScaleAxis(side) for side in ("bottom", "left")}
-        self._axes["left"].setWidth(self.fontMetrics().horizontalAdvance("0.0001%") + 22)
         self.view = pg.PlotWidget(axisItems=self._axes, enableMenu=False, background=None)
+        self.view.setAccessibleName(f"{name} plot")
+        self.view.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.view.setFrameShape(QFrame.Shape.NoFrame)
         self.plot: Any = self.view.getPlotItem()
         self.plot.hideButtons()
@@ -112,6 +117,11 @@ class PlotFrame(QFrame):
         self.view.setBackground(QApplication.palette().base().color())
         self._axes["bottom"].describe(x, self.ink)
         self._axes["left"].describe(y, self.ink)
+        font = self.fontMetrics()
+        self._axes["left"].setWidth(
+            font.horizontalAdvance("100%" if y.rate else "0.0001") + font.height() + 18
+        )
+        self._axes["bottom"].setHeight(2 * font.height() + 12)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self.layout() is not None:

@@ -201,6 +201,7 @@ class ThumbnailGrid(QTableView):
         people.setDefaultSectionSize(_CELL_HEIGHT)
         people.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         people.setFixedWidth(_HEADER_WIDTH)
+        people.setStyleSheet("font-size: 9pt")
         people.setHighlightSections(False)
         people.setResizeContentsPrecision(0)
         workspace.thumbnails.ready.connect(self.viewport().update)

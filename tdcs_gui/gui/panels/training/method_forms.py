@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 from tdcs_gui.core.color import WHY_NOT_ON_GRAY
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.methods.options import Option, format_value
-from tdcs_gui.core.methods.registry import METHODS
+from tdcs_gui.core.methods.registry import all_methods, method_faults
 from tdcs_gui.experiment.lines import default_methods
 from tdcs_gui.experiment.method_spec import SEARCH, MethodSpec
 from tdcs_gui.gui.state.workspace import Workspace
@@ -30,7 +30,7 @@ class MethodForm(QFrame):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.name, entry = name, METHODS[name]
+        self.name, entry = name, all_methods()[name]
         self.method = entry.estimator
         self._defaults = {
             key: format_value(value) for key, value in self.method().get_params().items()
@@ -127,9 +127,10 @@ class MethodForms(QWidget):
         self._session, self._runs = workspace.session, workspace.runs
         #: The dataset, its colour and the methods that the forms last agreed with.
         self._loaded: object = None
-        self.forms = {name: MethodForm(name) for name in METHODS}
+        self.forms = {name: MethodForm(name) for name in all_methods()}
         self._gray = label(f"TDCS and CID do not apply. {WHY_NOT_ON_GRAY}", "muted", wrap=True)
-        layout = column(self._gray, *self.forms.values(), STRETCH)
+        faults = (label(fault, "bad", wrap=True) for fault in method_faults())
+        layout = column(self._gray, *self.forms.values(), *faults, STRETCH)
         layout.setSpacing(4)
         self.setLayout(layout)
         self.forms["tdcs"].expander.setChecked(True)

@@ -16,6 +16,7 @@ from tdcs_gui.gui.panels.training.method_forms import MethodForms
 from tdcs_gui.gui.panels.training.replay import ReplayBar
 from tdcs_gui.gui.state.runs import Live
 from tdcs_gui.gui.state.workspace import Workspace
+from tdcs_gui.gui.theme import is_presenting
 from tdcs_gui.gui.widgets.basics import (
     boxed,
     button,
@@ -40,8 +41,8 @@ class TrainingPanel(ResultPanel):
         self.methods = MethodForms(workspace)
         forms = scrolling(self.methods)
         forms.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        left = boxed(column((forms, 1), self._general_options()))
-        left.setFixedWidth(self.fontMetrics().horizontalAdvance("n" * 38) + 10)
+        self._left = left = boxed(column((forms, 1), self._general_options()))
+        left.setFixedWidth(304)
 
         self.status = shrinkable(label(role="heading"))
         go = workspace.tab_requested.emit
@@ -94,6 +95,7 @@ class TrainingPanel(ResultPanel):
 
     def refresh(self) -> None:
         settings = self.session.settings
+        self._left.setVisible(not is_presenting())
         self.distance.setCurrentIndex(self.distance.findData(settings.metric))
         self.select.setCurrentIndex(self.select.findData(settings.select))
         self.all_crop_sets.setChecked(self.session.compare_crop_sets)
