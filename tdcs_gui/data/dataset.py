@@ -22,9 +22,9 @@ from tdcs_gui.data.sources import Skipped
 
 MAX_SIDE = 512
 #: Raise this whenever a change to decoding or resampling alters pixels, to retire cached crops.
-_PIXELS_VERSION = 1
-#: The source's width and height, and the bytes per value of the pixels that follow.
-_RECORD = struct.Struct("<III")
+_PIXELS_VERSION = 2
+#: The source's width and height, the bytes per value of the crop that follows, and its digest.
+_RECORD = struct.Struct("<III16s")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +46,8 @@ class Dataset:
     skipped: tuple[Skipped, ...]
     #: Width and height of each source picture.
     source_sizes: Array
-    #: A hash of each source picture.
-    digests: tuple[bytes, ...]
+    #: Hashes of each source picture: of its file, and of its decoded pixels.
+    digests: tuple[tuple[bytes, bytes], ...]
 
     @property
     def is_color(self) -> bool:
@@ -75,7 +75,11 @@ class Dataset:
     @cached_property
     def picture_groups(self) -> Array:
         """Equal numbers mark images that are the same picture."""
-        return identical_groups(self.images, list(zip(self.digests, self.labels, strict=True)))
+        # Two crops of a group photo show different people, and are different pictures.
+        origins = [
+            list(zip(kind, self.labels, strict=True)) for kind in zip(*self.digests, strict=True)
+        ]
+        return identical_groups(self.images, origins)
 
     def subset(self, rows: Sequence[int], skipped: Sequence[Skipped]) -> "Dataset":
         return replace(
@@ -118,7 +122,9 @@ def decode_collection(
 
     def render(sample: Sample, picture: Picture) -> bytes:
         pixels = picture.render(crop_set.region(sample.key, *picture.size, size), size)
-        return _RECORD.pack(*picture.size, pixels.itemsize) + pixels.tobytes()
+        return (
+            _RECORD.pack(*picture.size, pixels.itemsize, picture.pixels_digest) + pixels.tobytes()
+        )
 
     prefix = f"pixels {_PIXELS_VERSION} {PIL.__version__} {size} "
     job = PictureJob("Reading images", lambda sample: prefix + crop_set.recipe(sample.key), render)
@@ -138,12 +144,12 @@ def decode_collection(
         tuple(sample for sample, _ in usable),
         (*collection.skipped, *faults),
         source_sizes,
-        tuple(outcome.digest for _, outcome in usable),
+        tuple((outcome.digest, _RECORD.unpack_from(outcome.value)[3]) for _, outcome in usable),
     )
 
 
 def _unpack(records: Sequence[bytes], size: Size) -> tuple[Array, Array]:
-    headers = np.array([_RECORD.unpack_from(record) for record in records])
+    headers = np.array([_RECORD.unpack_from(record)[:3] for record in records])
     pictures = [
         np.frombuffer(record, np.uint8 if depth == 1 else np.float32, offset=_RECORD.size).reshape(
             *size, -1

@@ -33,6 +33,9 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 class Picture:
     """One image from any source."""
 
+    #: Set by `render`. Equal for files that hold the same pixels but differ in their metadata.
+    pixels_digest = b""
+
     @property
     def digest(self) -> bytes:
         """Identifies the content."""
@@ -50,6 +53,7 @@ class Picture:
     def render(self, region: Region, size: Size) -> Array:
         """The region as `(H, W[, 3])` pixels: uint8, or float32 in 0–1."""
         image = self.load(region.scale_to(size) * _OVERSAMPLING)
+        self.pixels_digest = xxhash.xxh3_128_digest(image.tobytes())
         return np.asarray(region.resample(image, *self.size, size))
 
     def preview(self, longest: int) -> Image.Image:
@@ -77,6 +81,7 @@ class ArrayPicture(Picture):
         return Image.fromarray(to_bytes(self._pixels))
 
     def render(self, region: Region, size: Size) -> Array:
+        self.pixels_digest = self.digest
         if region == Region(0j, complex(size[1]), size[0] * 1j) and size == self._pixels.shape[:2]:
             return self._pixels
         planes = np.moveaxis(np.atleast_3d(self._pixels), 2, 0)

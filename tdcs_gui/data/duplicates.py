@@ -14,18 +14,17 @@ _SIGNATURE_LENGTH = 8
 _CANDIDATES = 4
 
 
-def identical_groups(images: Array, origins: Sequence[Hashable]) -> Array:
-    """Number the pictures. Images with equal `origins` or nearly equal pixels share a number."""
+def identical_groups(images: Array, origins: Sequence[Sequence[Hashable]]) -> Array:
+    """Number the pictures. Nearly equal images share one, as do those equal in any origin."""
     from scipy.sparse import csr_array  # noqa: PLC0415 - slow to import
     from scipy.sparse.csgraph import connected_components  # noqa: PLC0415
 
     rows = images.reshape(len(images), -1)
-    same_origin = _first_with_same(origins)
     same_pixels = _first_with_same([xxhash.xxh3_128_digest(row.data) for row in rows])
     distinct = np.unique(same_pixels)
     everyone = np.arange(len(rows))
     pairs = [
-        np.c_[everyone, same_origin],
+        *(np.c_[everyone, _first_with_same(origin)] for origin in origins),
         np.c_[everyone, same_pixels],
         _near_pairs(rows, distinct),
     ]

@@ -30,7 +30,7 @@ class DatasetSummary:
             dataset.is_color,
             source.synthetic,
             list(dataset.skipped),
-            xxhash.xxh3_64_hexdigest(b"".join(dataset.digests)),
+            xxhash.xxh3_64_hexdigest(b"".join(of_file for of_file, _ in dataset.digests)),
         )
 
     def to_json(self) -> dict[str, Any]:

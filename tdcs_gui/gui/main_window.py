@@ -19,6 +19,7 @@ from tdcs_gui.gui.tabs import TABS, Tabs, panel_class
 from tdcs_gui.gui.theme import is_presenting, set_presenting
 from tdcs_gui.gui.welcome import Welcome
 from tdcs_gui.gui.widgets.basics import (
+    STRETCH,
     boxed,
     button,
     column,
@@ -125,7 +126,7 @@ class MainWindow(QMainWindow):
         self.progress.setFixedSize(200, 12)
         stop = button("Stop", self.cancel, "Stop this work (Esc).")
         stop.setFlat(True)
-        self._working = boxed(row(self._task, self.progress, stop))
+        self._working = boxed(row(STRETCH, self._task, self.progress, stop))
         policy = self._working.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self._working.setSizePolicy(policy)

@@ -35,6 +35,7 @@ class Tabs(QTabWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        self.setAccessibleName("Panels")
         self._workspace = workspace
         self._panels: dict[str, Any] = {}
         self._pages = {title: QWidget() for title in TABS}

@@ -63,6 +63,8 @@ QFrame[role="warning"] {{ background: {warning}; border-radius: 4px; }}
 QFrame[role="error"] {{ background: {error}; border-radius: 4px; }}
 QTableView {{ border: 1px solid {line}; selection-background-color: {selected};
     selection-color: {text}; }}
+QLineEdit {{ border: 1px solid {line}; border-radius: 3px; padding: 2px; background: {base}; }}
+QLineEdit:focus {{ border-color: {accent}; }}
 QHeaderView::section {{ background: {window}; border: none; padding: 3px 7px; }}
 QCheckBox::indicator:unchecked, QTableView::indicator:unchecked {{
     width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 2px; background: {base}; }}

@@ -90,3 +90,10 @@ def test_health_findings(faces, tdcs):
         "too-few": ("solo/1.png",),
     }
     assert "filed under p2, p3" in tdcs("info", faces).out
+
+
+def test_two_different_crops_of_one_picture_are_not_split(faces):
+    Image.open(faces / "p1/1.png").save(faces / "p1/8.png", compress_level=1)
+    rows = [f"p{p}/{s}.png,{p},{s},0,40,40" for p in (1, 2) for s in (1, 2, 7, 8)]
+    (faces / "list.csv").write_text("\n".join(["path,person,x0,y0,x1,y1", *rows]))
+    assert "p1/8.png" in make_plan([load_dataset(faces / "list.csv")], "first:2").notes[0]

@@ -11,6 +11,7 @@ from scipy import special
 from tdcs_gui.core.tensor import Array
 
 _PROBIT_TICKS = (1e-5, 1e-4, 0.001, 0.01, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95)
+_FEW_PROBIT_TICKS = (0.001, 0.01, 0.1, 0.4, 0.8)
 
 
 class _Block(Struct, frozen=True, tag=True):
@@ -111,7 +112,7 @@ class Axis(Struct, frozen=True):
         """Positions and labels for the visible range of positions."""
         span = (high - low) or 1.0
         if self.scale == "probit":
-            values = np.array(_PROBIT_TICKS)
+            values = np.array(_PROBIT_TICKS if most >= 7 else _FEW_PROBIT_TICKS)
         elif self.scale == "log" and 0.7 < span <= min(2.5, most / 3):
             values = np.outer(10.0 ** np.arange(math.floor(low), high + 1), (1, 2, 5)).ravel()
         elif self.scale == "log" and span > 1.5:

@@ -89,17 +89,18 @@ def table_latex(table: Table) -> bytes:
 
     alignment = "".join("r" if table.is_numeric(i) else "l" for i in range(len(table.columns)))
     lines = [
-        r"% Needs \usepackage{booktabs}",
+        r"% Needs \usepackage{booktabs,graphicx}",
         r"\begin{table}",
         r"  \centering",
         rf"  \caption{{{f'{table.title}. {table.caption}'.strip().translate(_LATEX)}}}",
+        r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"  \begin{{tabular}}{{{alignment}}}",
         r"    \toprule",
         line(table.columns),
         r"    \midrule",
         *map(line, table.rows),
         r"    \bottomrule",
-        r"  \end{tabular}",
+        r"  \end{tabular}}",
         r"\end{table}",
     ]
     return ("\n".join(lines) + "\n").encode("utf-8", "replace")

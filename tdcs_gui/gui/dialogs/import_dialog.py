@@ -39,7 +39,7 @@ class ImportDialog(QDialog):
         self.pattern.setAccessibleName("Pattern")
         self.pattern.setToolTip("Searched for in each image's path. Its first group is the person.")
         self.summary = label(role="heading", wrap=True)
-        self.people = TableView("People found", most_rows=12)
+        self.people = TableView("People found", most_rows=None)
         self.people.horizontalHeader().setStretchLastSection(True)
         self.people.removeAction(self.people.actions()[0])
         self._buttons = QDialogButtonBox(
@@ -48,7 +48,7 @@ class ImportDialog(QDialog):
         asked = Notice("warning")
         chooser = row("The person is", self.rule, (self.pattern, 1), STRETCH)
         self.setLayout(
-            column(asked, chooser, self.summary, self.people, STRETCH, self._buttons, margin=12)
+            column(asked, chooser, self.summary, (self.people, 1), self._buttons, margin=12)
         )
         asked.say(question)
         self._buttons.accepted.connect(self.accept)
@@ -83,7 +83,7 @@ class ImportDialog(QDialog):
             )
             message += f", {len(found.skipped):,} skipped" if found.skipped else ""
         rows: list[list[str | Number]] = [
-            [name, Number(len(own), 0), some_of(own, 3)] for name, own in paths.items()
+            [name, Number(len(own), 0), some_of(own, 2)] for name, own in paths.items()
         ]
         self.summary.setText(message)
         self.people.show_table(Table("People", ["Person", "Images", "Files"], rows))

@@ -28,6 +28,7 @@ class ComparePanel(ResultPanel):
         self.roc, self.histogram = ChartView("ROC"), ChartView("Scores")
         self.det, self.cmc = ChartView("DET", legend=False), ChartView("CMC", legend=False)
         self.beside = QTabWidget()
+        self.beside.setAccessibleName("Other views")
         for view, tip in (
             (self.det, "False rejects against false accepts. Lower is better."),
             (self.cmc, "How often the right person is among the nearest few. Higher is better."),

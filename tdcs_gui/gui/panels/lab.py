@@ -45,7 +45,7 @@ class LabPanel(ResultPanel):
             column(label("All colour directions", "heading"), (self.map, 1), about, margin=10),
             "card",
         )
-        self.content.setLayout(row((self._mixer(), 3), (disc, 4), (self._ranking(), 4)))
+        self.content.setLayout(row((self._mixer(), 3), (disc, 4), (self._ranking(), 5)))
         self.setLayout(column((self.pages, 1)))
         self.session.selection_changed.connect(self.invalidate)
 

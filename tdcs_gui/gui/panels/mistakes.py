@@ -48,6 +48,7 @@ class MistakesPanel(ResultPanel):
         )
         self.people = TableView("Per person", None)
         self.lists = QTabWidget()
+        self.lists.setAccessibleName("Kinds of mistake")
         for view, about in (
             (self.false_accepts, "Two people whom the threshold takes for one, the closest first."),
             (

@@ -31,7 +31,11 @@ from tdcs_gui.gui.widgets.notice import Placeholder
 
 _RATES = (0.001, 0.01, 0.02, 0.05, 0.1, 0.2)
 _MATCHES = 6
-_FRAMINGS = {"whole": "used whole", "box": "cropped to the face", "aligned": "aligned by the eyes"}
+_FRAMINGS = {
+    "whole": "used whole, or cropped if the face is much smaller than in training",
+    "box": "cropped to the face",
+    "aligned": "aligned by the eyes",
+}
 
 
 class RecognisePanel(Panel):
