@@ -9,13 +9,17 @@ from functools import partial
 
 import numpy as np
 
-from tdcs_gui.core.eigen import Spectrum, pencil_spectrum, symmetric_spectrum, unit_columns
+from tdcs_gui.core.eigen import (
+    FLOAT32_CONDITION,
+    Spectrum,
+    pencil_spectrum,
+    symmetric_spectrum,
+    unit_columns,
+)
 from tdcs_gui.core.progress import FitContext
 from tdcs_gui.core.tensor import Array, mode_product
 
 COLOR_MODE = 2
-#: Past this condition number, float32 sums would show in the eigenvectors.
-_FLOAT32_CONDITION = 3e4
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ def solve_mode(problem: ModeProblem, stacks: Sequence[Array], mode: int) -> Mode
     if mode == COLOR_MODE:
         stacks = _in_float64(stacks)
     above, below, spectrum = solve(stacks)
-    if spectrum.condition > _FLOAT32_CONDITION and stacks[0].dtype != np.float64:
+    if spectrum.condition > FLOAT32_CONDITION and stacks[0].dtype != np.float64:
         above, below, spectrum = solve(_in_float64(stacks))
     vectors = unit_columns(spectrum.vectors)
     return ModeSolution(

@@ -14,6 +14,9 @@ from tdcs_gui.core.tensor import Array
 
 #: Eigenvalues below this share of the largest are rounding error.
 RANK_TOLERANCE = 1e-10
+#: Past this condition number, float32 sums would show in the eigenvectors.
+FLOAT32_CONDITION = 3e4
+_LANCZOS_BLOCK, _LANCZOS_RESIDUAL = 16, 1e-5
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,44 @@ def significant_spectrum(scatter: Array) -> Spectrum:
     return Spectrum(spectrum.values[:rank], np.ascontiguousarray(spectrum.vectors[:, :rank]))
 
 
-class PrincipalComponents:
-    """PCA of `(N, D)` rows, through the N×N Gram matrix when D exceeds N."""
+def leading_spectrum(scatter: Array, count: int) -> Spectrum:
+    """The `count` largest eigenpairs of a scatter matrix, by block Lanczos where that is less work.
 
-    def __init__(self, rows: Array) -> None:
+    It stops only once every pair's residual is negligible, and else solves the whole problem.
+    """
+    side = len(scatter)
+    basis, images = np.empty((2, side // 2 + _LANCZOS_BLOCK, side))
+    block = np.random.default_rng(0).standard_normal((_LANCZOS_BLOCK, side))
+    size, next_test = 0, 2.5 * count + 2 * _LANCZOS_BLOCK
+    while next_test <= side / 2:
+        scale = np.abs(block).max()
+        for _ in range(2):
+            block = block - (basis[:size] @ block.T).T @ basis[:size]
+        directions, triangle = np.linalg.qr(block.T)
+        if np.abs(np.diag(triangle)).min() < 1e-6 * scale:
+            break
+        new = slice(size, size := size + _LANCZOS_BLOCK)
+        basis[new] = directions.T
+        block = images[new] = (scatter @ directions).T
+        if size >= next_test:
+            ritz = symmetric_spectrum(images[:size] @ basis[:size].T)
+            values, mixture = ritz.values[:count], np.ascontiguousarray(ritz.vectors[:, :count].T)
+            vectors = mixture @ basis[:size]
+            residuals = np.linalg.norm(mixture @ images[:size] - values[:, None] * vectors, axis=1)
+            if (residuals < _LANCZOS_RESIDUAL * values).all():
+                return Spectrum(values, vectors.T)
+            next_test = size + 0.4 * count
+    whole = significant_spectrum(scatter)
+    return Spectrum(whole.values[:count], whole.vectors[:, :count])
+
+
+class PrincipalComponents:
+    """The first `count` (or all) principal axes of `(N, D)` rows.
+
+    It works through the N×N Gram matrix when D exceeds N. `rank` is how many axes were found.
+    """
+
+    def __init__(self, rows: Array, count: int | None = None) -> None:
         side = min(rows.shape)
         require_memory(
             8 * (rows.size + 5 * side * side),
@@ -81,12 +118,17 @@ class PrincipalComponents:
             "Use a smaller working size, or a tensor method.",
         )
         self.mean: Array = rows.mean(axis=0, dtype=np.float64)
-        self._centred = centred = rows - self.mean
         self._dual = rows.shape[1] > len(rows)
-        self._spectrum = significant_spectrum(
-            centred @ centred.T if self._dual else centred.T @ centred
-        )
-        self.scatter_values = self._spectrum.values
+        count = side if count is None else count
+        for precision in dict.fromkeys(
+            [rows.dtype.type if count < side / 2 else np.float64, np.float64]
+        ):
+            self._centred = centred = rows - self.mean.astype(precision)
+            scatter = centred @ centred.T if self._dual else centred.T @ centred
+            self._spectrum = leading_spectrum(scatter.astype(np.float64, copy=False), count)
+            self.scatter_values = values = self._spectrum.values
+            if len(values) == count and values[-1] > values[0] / FLOAT32_CONDITION:
+                break
         self.rank = len(self.scatter_values)
 
     def scores(self, size: int) -> Array:
@@ -94,7 +136,7 @@ class PrincipalComponents:
         vectors = self._spectrum.vectors[:, :size]
         if self._dual:
             return np.asarray(vectors * np.sqrt(self.scatter_values[:size]))
-        return np.asarray(self._centred @ vectors)
+        return np.asarray(self._centred @ vectors.astype(self._centred.dtype), np.float64)
 
     def axes(self, size: int, mixture: Array | None = None) -> Array:
         """The first `size` axes as `(D, size)` columns, or those axes times `mixture`."""
@@ -103,4 +145,5 @@ class PrincipalComponents:
             vectors = vectors / np.sqrt(self.scatter_values[:size])
         if mixture is not None:
             vectors = vectors @ mixture
-        return np.asarray(self._centred.T @ vectors if self._dual else vectors)
+        vectors = vectors.astype(self._centred.dtype, copy=False)
+        return np.asarray((vectors.T @ self._centred).T if self._dual else vectors)

@@ -77,10 +77,10 @@ def knn_geodesics(rows: Array, neighbors: int, context: FitContext) -> Geodesics
         if pieces == 1:
             break
         edges = np.concatenate([edges, _bridges(squared, piece_of, pieces)])
-    lengths = np.sqrt(squared[*edges.T])
+    lengths = np.sqrt(squared[*edges.T]).astype(rows.dtype)
     del squared
     paths = shortest_paths(count, edges, lengths, lambda: context.report("shortest paths"))
-    return Geodesics(np.square(paths, out=paths), edges.astype(np.int32), piece_counts[0])
+    return Geodesics(np.square(paths, dtype=np.float64), edges.astype(np.int32), piece_counts[0])
 
 
 def _bridges(squared: Array, piece_of: Array, pieces: int) -> Array:

@@ -24,7 +24,7 @@ def shortest_paths(
     place = np.empty(count, np.intp)
     place[order[::-1]] = np.arange(count)
     earlier = [np.sort(place[others]) for others in neighbours[::-1]]
-    distances = np.full((count, count), np.inf)
+    distances = np.full((count, count), np.inf, lengths.dtype)
     starts, ends = place[edges].T
     distances[starts, ends] = distances[ends, starts] = lengths
     np.fill_diagonal(distances, 0)

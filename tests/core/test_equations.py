@@ -157,3 +157,13 @@ def test_duplicates_stay_linked_and_pieces_are_bridged():
     assert_allclose(np.sqrt(geodesics.squared[0]), [0, 0, 10, 11, 30, 32], atol=1e-5)
     images, labels = random_faces(noise=0.001)
     assert "bridged" in TIsoProjection((3, 3), "knn", k=2).fit(images, labels).notes_[0]
+
+
+@pytest.mark.parametrize("decay", [0.0, 0.5, 1.5, 4.0])
+@pytest.mark.parametrize("rank", [400, 30])
+def test_a_few_components_of_float32_images_equal_those_of_the_whole_float64_problem(decay, rank):
+    random = np.random.default_rng(0)
+    weights = random.normal(size=(500, rank)) * np.arange(1, rank + 1) ** -decay
+    images = (weights @ random.normal(size=(rank, 400))).astype(np.float32).reshape(500, 20, 20)
+    few, whole = PCA(15).fit(images), PCA().fit(images.astype(float))
+    assert_allclose(cosines(few.components_.T, whole.components_[:15].T), 1, atol=1e-5)

@@ -304,4 +304,5 @@ class VectorMethod(SubspaceMethod):
         return min(self.dims, available)
 
     def _transform(self, images: Array) -> Array:
-        return np.asarray((images.reshape(len(images), -1) - self.mean_) @ self.components_.T)
+        centred = images.reshape(len(images), -1) - self.mean_.astype(self.components_.dtype)
+        return np.asarray(centred @ self.components_.T)

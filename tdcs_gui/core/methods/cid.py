@@ -145,7 +145,7 @@ class CID(LDA):
         def size_for(rank: int) -> int:
             if not rank:
                 raise InputError("CID needs variation in all three colour directions.")
-            return pca_size(self.pca, rank, classes, context)
+            return pca_size(self.pca, rank, classes)
 
         scores, axes = planes.principal_axes(weights, size_for)
         projection = axes @ discriminant_vectors(*_weighted_deviations(scores, classes), context)

@@ -19,14 +19,25 @@ from tdcs_gui.core.progress import FitContext
 from tdcs_gui.core.tensor import Array
 
 
-def principal_components(images: Array, context: FitContext) -> PrincipalComponents:
-    """PCA of the flattened training images, shared between fits."""
-    pca = context.once("pca", lambda: PrincipalComponents(images.reshape(len(images), -1)))
+def principal_components(
+    images: Array, count: int | None, context: FitContext
+) -> PrincipalComponents:
+    """PCA of the flattened training images. Fits that share a memo share all the components."""
+    count = count if context.memo is None else None
+    pca = context.once("pca", lambda: PrincipalComponents(images.reshape(len(images), -1), count))
     context.report("PCA done")
     return pca
 
 
-def pca_size(setting: int | str, rank: int, classes: Classes, context: FitContext) -> int:
+def reduce_first(
+    images: Array, setting: int | str, classes: Classes, context: FitContext
+) -> tuple[PrincipalComponents, int]:
+    """The PCA that comes before a supervised method, and how many of its components to keep."""
+    pca = principal_components(images, pca_size(setting, images[0].size, classes), context)
+    return pca, pca_size(setting, pca.rank, classes)
+
+
+def pca_size(setting: int | str, rank: int, classes: Classes) -> int:
     """How many principal components to keep, for data of this rank.
 
     Sw has N − C degrees of freedom, and its small eigenvalues are badly underestimated as the
@@ -70,8 +81,8 @@ class LDA(VectorMethod):
         self.space = space
 
     def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
-        pca = principal_components(images, context)
-        self.pca_size_ = size = pca_size(self.pca, pca.rank, classes, context)
+        pca, size = reduce_first(images, self.pca, classes, context)
+        self.pca_size_ = size
         vectors = discriminant_vectors(*classes.deviations(pca.scores(size)), context)
         count = self._feature_count(vectors.shape[1], context)
         self.mean_ = pca.mean

@@ -10,7 +10,7 @@ from tdcs_gui.core.eigen import pencil_spectrum, unit_columns
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.graphs import inner_products, knn_geodesics, supervised_geodesics
 from tdcs_gui.core.methods.base import SubspaceMethod, TensorMethod, VectorMethod
-from tdcs_gui.core.methods.discriminant import pca_size, principal_components
+from tdcs_gui.core.methods.discriminant import reduce_first
 from tdcs_gui.core.methods.options import (
     MAX_ITER,
     PCA_SIZE,
@@ -93,11 +93,11 @@ class IsoProjection(_Isometric, VectorMethod):
 
     def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
         tau = self._tau(images, classes, context)
-        pca = principal_components(images, context)
         people = classes if self.supervised else Classes.of(np.zeros(len(images)))
-        self.pca_size_ = size = pca_size(self.pca, pca.rank, people, context)
+        pca, size = reduce_first(images, self.pca, people, context)
+        self.pca_size_ = size
         scores = pca.scores(size)
-        vectors = pencil_spectrum(scores.T @ tau @ scores, scores.T @ scores).vectors
+        vectors = pencil_spectrum(scores.T @ (tau @ scores), scores.T @ scores).vectors
         by_people = self.supervised and isinstance(self.dims, str)
         count = self._feature_count(min(size, classes.count - 1) if by_people else size, context)
         self.mean_ = pca.mean

@@ -46,7 +46,9 @@ class PCA(VectorMethod):
         self.space = space
 
     def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
-        pca = principal_components(images, context)
+        pca = principal_components(
+            images, None if isinstance(self.dims, str) else self.dims, context
+        )
         self.mean_ = pca.mean
         self.components_ = fix_signs(pca.axes(self._feature_count(pca.rank, context))).T
 
