@@ -52,9 +52,11 @@ def _near_pairs(rows: Array, among: Array) -> Array:
     found, column = np.nonzero(np.isfinite(distances))
     candidates = np.c_[among[found], among[np.asarray(nearest)[found, column]]]
     pairs = [
-        (first, second)
-        for first, second in candidates[candidates[:, 0] != candidates[:, 1]]
-        if np.sqrt(np.mean((rows[first] - rows[second]) ** 2))
-        <= min(_GRAY_LEVEL, _SHARE_OF_CONTRAST * rows[first].std())
+        pair for pair in candidates[candidates[:, 0] != candidates[:, 1]] if _alike(*rows[pair])
     ]
     return np.array(pairs, np.intp).reshape(-1, 2)
+
+
+def _alike(first: Array, second: Array) -> bool:
+    difference = np.linalg.norm(first - second) / len(first) ** 0.5
+    return bool(difference <= _GRAY_LEVEL and difference <= _SHARE_OF_CONTRAST * first.std())

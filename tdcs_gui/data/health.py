@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tdcs_gui.core.classes import Classes
+from tdcs_gui.core.color import is_gray
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.core.wording import counted, some_of
 from tdcs_gui.data.crops import CropSet
@@ -46,11 +47,9 @@ def check_health(dataset: Dataset) -> list[Finding]:
     few = dict.fromkeys(dataset.labels[rows_of_few])
     flag("too-few", f"Fewer than {FEWEST_IMAGES} images: {some_of(few)}.", rows_of_few)
     if dataset.is_color:
-        gray = [
-            row
-            for row, image in enumerate(dataset.images)
-            if (image[..., 1:] == image[..., :2]).all()
-        ]
+        centres = dataset.images[:, dataset.images.shape[1] // 2]
+        likely = np.flatnonzero((centres[..., 1:] == centres[..., :2]).all(axis=(1, 2)))
+        gray = [row for row in likely.tolist() if is_gray(dataset.images[row, None])]
         message = f"{counted(len(gray), 'gray image')} among colour ones: {some_of(keys[gray])}."
         flag("mixed-color", message, gray)
     return findings

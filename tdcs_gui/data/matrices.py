@@ -18,6 +18,7 @@ from tdcs_gui.data.sources import ArraySource, open_archive
 MATRIX_SUFFIXES = (".mat", ".npz")
 _NAME_PAIRS = (("fea", "gnd"), ("images", "labels"), ("x", "y"), ("images", "target"))
 _SHAPE_NAME = "image_shape"
+_BLOCK = 64
 
 
 class UnknownImageShape(InputError):  # noqa: N818
@@ -171,5 +172,9 @@ def _in_unit_range(images: Array) -> Array:
     for white in (1.0, 255.0):
         if low >= 0 and white / 2 < high <= white:
             low, high = 0.0, white
-    scaled = np.ascontiguousarray(images - low if low else images, np.float64)
-    return (scaled / ((high - low) or 1.0)).astype(np.float32)
+    scaled = np.empty(images.shape, np.float32)
+    for start in range(0, len(images), _BLOCK):
+        scaled[start : start + _BLOCK] = (images[start : start + _BLOCK] - low) / (
+            (high - low) or 1
+        )
+    return scaled

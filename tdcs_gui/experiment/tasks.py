@@ -17,6 +17,7 @@ from time import monotonic
 from typing import Any, ClassVar, TypeVar
 
 from joblib import Parallel, cpu_count, delayed, parallel_config
+from joblib.externals.loky import get_reusable_executor
 from threadpoolctl import ThreadpoolController
 
 from tdcs_gui.core.errors import Cancelled, InputError
@@ -109,6 +110,10 @@ class TaskGroup:
                     self._watch(self._done + batch.units, self._units, self._title)
             except BaseException:
                 batch.stop()
+                if batch.backend == "loky":
+                    # Workers may be starting up, or deep in a product, and hold nothing of value.
+                    TaskGroup._processes_started = False
+                    get_reusable_executor(reuse=True).shutdown(wait=False, kill_workers=True)
                 raise
             future.result()
         self._done += batch.units
@@ -141,6 +146,7 @@ class _Batch:
     ) -> None:
         self.tasks, self._controls, self._on_result = tasks, controls, on_result
         self.results: dict[int, Any] = {}
+        self.backend = ""
         self._stopped = False
 
     @property
@@ -155,6 +161,7 @@ class _Batch:
     def run(self, indices: range, backend: str, workers: int) -> None:
         if not indices or self._stopped:
             return
+        self.backend = backend
         calls = (
             delayed(_attempt)(
                 index, self.tasks[index], self._controls[index], limit_blas=backend != "threading"

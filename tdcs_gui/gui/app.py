@@ -6,7 +6,7 @@ import signal
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from tdcs_gui import __version__
 
@@ -47,7 +47,7 @@ def create_application() -> "QApplication":
     from tdcs_gui.gui.jobs import collect_garbage_in
     from tdcs_gui.gui.theme import apply_theme
 
-    app = QApplication(sys.argv[:1])
+    app = cast(QApplication, QApplication.instance() or QApplication(sys.argv[:1]))
     app.setOrganizationName("tdcs-studio")
     app.setApplicationName("TDCS Studio")
     apply_theme(str(QSettings().value("theme", "system")))

@@ -1,5 +1,6 @@
 """The main window: the tool bar, the tabs and the status bar around the shared state."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,7 @@ from tdcs_gui.gui.widgets.notice import Notice
 
 _ANNOUNCE_MILLISECONDS = 8000
 _HELP_WIDTH = 320
+_USUAL_CURVES = 3
 _USUAL_SIZE = QSize(1440, 860)
 
 
@@ -80,14 +82,19 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
 
     def warm_up(self) -> None:
-        """Import what is slow while the user reads the first screen, so that no click waits."""
+        """Import and build what is slow while the user reads the first screen."""
 
-        def import_panels(_: None) -> None:
-            for delay, title in enumerate(TABS):
-                QTimer.singleShot(20 * delay, self, partial(panel_class, title))
-            QTimer.singleShot(20 * len(TABS), self, settle_heap)
+        steps: list[Callable[[], object]] = [partial(panel_class, title) for title in TABS]
+        steps += [partial(self.tabs.panel, title) for title in TABS]
+        steps += [lambda: self.tabs.panel("Training").convergence.add_column()] * _USUAL_CURVES
+        steps.append(settle_heap)
 
-        self.workspace.jobs.start("libraries", lambda _: load_libraries(), import_panels)
+        def proceed(_: None = None) -> None:
+            if steps:
+                steps.pop(0)()
+                QTimer.singleShot(10, self, proceed)
+
+        self.workspace.jobs.start("libraries", lambda _: load_libraries(), proceed)
 
     def cancel(self) -> None:
         """Stop the newest job, the one whose progress is on show."""

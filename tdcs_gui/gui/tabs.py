@@ -1,4 +1,4 @@
-"""The tabs. Each panel is built when it is first shown, which keeps start-up short."""
+"""The tabs. Panels are built after the window is up, or when first needed."""
 
 from importlib import import_module
 from typing import Any
@@ -57,6 +57,7 @@ class Tabs(QTabWidget):
             panel = panel_class(title)(self._workspace)
             self._panels[title] = panel
             self._pages[title].setLayout(column(panel, margin=8))
+            panel.ensurePolished()
             self.built.emit(title, panel)
         return self._panels[title]
 

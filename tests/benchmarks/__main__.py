@@ -11,7 +11,7 @@ from importlib import import_module
 
 from tests.support import real_data_folder
 
-GROUPS = ("fits", "scoring", "loading", "interfaces", "window", "scale", "tables")
+GROUPS = ("fits", "scoring", "loading", "interfaces", "window", "scale", "memory", "tables")
 
 if __name__ == "__main__":
     if not real_data_folder().is_dir():

@@ -91,7 +91,7 @@ def main():
     window.show()
     probe, workspace = Probe(window), window.workspace
     session, runs = workspace.session, workspace.runs
-    probe.until(window.warm_up, lambda elapsed: elapsed > 1 and workspace.idle)
+    probe.until(window.warm_up, lambda elapsed: elapsed > 3 and workspace.idle)
 
     def load(path):
         return lambda: workspace.documents.open(type(session.settings)(path), print)

@@ -16,7 +16,7 @@ from tdcs_gui.experiment.results import REPORTED_FARS, Line, MethodResult, RunRe
 
 UNRESOLVED = "too few pairs"
 _FAR_LABEL = "False accept rate (FAR)"
-_MOST_EXACT_POINTS = 4000
+_MOST_EXACT_POINTS = 2000
 _MOST_RANKS = 50
 
 

@@ -18,6 +18,7 @@ from tdcs_gui.gui.state.session import Session
 
 if TYPE_CHECKING:
     from tdcs_gui.experiment.history import Outcome, Run
+    from tdcs_gui.experiment.loading import ExperimentData
     from tdcs_gui.experiment.results import Line, SweepResult
 
 _LANE = "train"
@@ -129,13 +130,12 @@ class Runs(QObject):
         """Compare the ticked methods, or these in their place."""
 
         def compute(job: Job, collection: Collection, spec: Experiment) -> "Outcome":
-            from tdcs_gui.experiment.loading import load_data
             from tdcs_gui.experiment.runner import run_experiment
 
             def on_step(line: "Line", step: Step) -> None:
                 job.post(self._add_step, line, step)
 
-            data = load_data(spec, collection, job.watch)
+            data = self._data(job, collection, spec)
             return run_experiment(spec, watch=job.watch, on_step=on_step, data=data)
 
         spec = self._session.experiment
@@ -146,10 +146,9 @@ class Runs(QObject):
 
     def sweep(self, over: Sequence[str], measure: Measure) -> None:
         def compute(job: Job, collection: Collection, spec: Experiment) -> "Outcome":
-            from tdcs_gui.experiment.loading import load_data
             from tdcs_gui.experiment.sweep import run_sweep
 
-            data = load_data(spec, collection, job.watch)
+            data = self._data(job, collection, spec)
             return run_sweep(
                 spec, watch=job.watch, on_start=lambda r: job.post(self._show_sweep, r), data=data
             )
@@ -171,6 +170,15 @@ class Runs(QObject):
 
     def cancel(self) -> None:
         self._jobs.cancel(_LANE)
+
+    def _data(self, job: Job, collection: Collection, spec: Experiment) -> "ExperimentData":
+        """Files are read again, since they may have changed. Arrays in memory cannot have."""
+        from tdcs_gui.experiment.loading import load_data
+
+        survey = self._session.survey
+        if survey and survey.holds(collection, spec) and not collection.source.encoded:
+            return survey.data
+        return load_data(spec, collection, job.watch)
 
     def _forms_are_sound(self) -> bool:
         if self.form_problem:

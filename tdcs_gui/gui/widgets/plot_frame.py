@@ -19,13 +19,17 @@ class ScaleAxis(pg.AxisItem):  # type: ignore[misc]
 
     def __init__(self, orientation: str) -> None:
         self.scale_of = Axis("")
+        self._look: object = None
         self._texts: dict[float, str] = {}
         super().__init__(orientation)
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTextLevel=0, hideOverlappingLabels=False)
 
     def describe(self, axis: Axis, color: QColor) -> None:
-        self.scale_of, self.picture = axis, None
+        look = axis, color, QApplication.font()
+        if look == self._look:
+            return
+        self._look, self.scale_of, self.picture = look, axis, None
         self.setTickFont(QApplication.font())
         self.label.setFont(QApplication.font())
         self.setPen(color)
@@ -63,6 +67,8 @@ class PlotFrame(QFrame):
         self.view = pg.PlotWidget(axisItems=self._axes, enableMenu=False, background=None)
         self.view.setAccessibleName(f"{name} plot")
         self.view.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # Curves smooth themselves; smoothing the bands too would double the cost of a frame.
+        self.view.setAntialiasing(False)
         self.view.setFrameShape(QFrame.Shape.NoFrame)
         self.plot: Any = self.view.getPlotItem()
         self.plot.hideButtons()

@@ -86,12 +86,16 @@ class Convergence(QWidget):
         self._wanted = steps, counts
         self._draw()
 
+    def add_column(self) -> None:
+        self.columns.append(MethodColumn(self._save))
+        self._row.addWidget(self.columns[-1], 1)
+        self.columns[-1].hide()
+
     def _draw(self) -> None:
         steps, counts = self._wanted
         if len(self.columns) < len(steps):
             # One new column per turn of the event loop keeps the window responsive.
-            self.columns.append(MethodColumn(self._save))
-            self._row.addWidget(self.columns[-1], 1)
+            self.add_column()
             QTimer.singleShot(1, self, self._draw)
         for index, view in enumerate(self.columns):
             view.setVisible(index < len(steps))
