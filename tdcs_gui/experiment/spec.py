@@ -1,8 +1,8 @@
 """The one description of an experiment that the window, the command line and the API share."""
 
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal, get_args
@@ -82,7 +82,7 @@ class Experiment:
         return {f.name: v for f, v in values if v != f.default or f.name in always}
 
     def as_command(self, preset: str = "") -> str:
-        """The command that repeats this experiment, quoted for this system's shell."""
+        """The command that repeats this experiment, quoted for sh, or on Windows for PowerShell."""
         action = ["reproduce", preset] if preset else ["sweep" if self.over else "run"]
         words = ["tdcs", *action, self.dataset]
         for name, value in self.stated(preset).items():
@@ -90,7 +90,7 @@ class Experiment:
             for item in value if name in _REPEATED_FLAGS else [value]:
                 text = by(item, "x") if isinstance(item, tuple) else str(item)
                 words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        return " ".join(map(_powershell_word if os.name == "nt" else shlex.quote, words))
 
     def as_python(self, preset: str = "") -> str:
         """A script that repeats this experiment."""
@@ -105,3 +105,9 @@ class Experiment:
             f"result = {function}({leading}experiment)\n"
             "print(result)\n"
         )
+
+
+def _powershell_word(word: str) -> str:
+    if re.fullmatch(r"(--)?[a-z][a-z0-9-]*", word):
+        return word
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"

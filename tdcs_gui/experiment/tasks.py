@@ -30,7 +30,7 @@ Jobs = int | str | None
 
 _POLL_SECONDS = 0.02
 #: Work that is left must exceed these to pay for starting worker processes, or for reusing them.
-_WORTH_STARTING_SECONDS, _WORTH_REUSING_SECONDS = 2.0, 0.2
+_WORTH_STARTING_SECONDS, _WORTH_REUSING_SECONDS = 5.0, 0.2
 _CONNECT_SECONDS = 10
 
 
@@ -129,7 +129,12 @@ class TaskGroup:
             return
         # A frozen program has no interpreter to start workers with.
         stays = self._cores == 1 or getattr(sys, "frozen", False) or count < 2 * self._cores
-        first, started = count if stays else min(count, max(here, self._cores)), monotonic()
+        first, started = (
+            count
+            if stays
+            else min(count, max(here, min(count // 4, 4 * self._cores), self._cores)),
+            monotonic(),
+        )
         batch.run(range(first), "threading", self._cores)
         left = (monotonic() - started) * (count - first) / max(first, 1)
         worth = _WORTH_REUSING_SECONDS if TaskGroup._processes_started else _WORTH_STARTING_SECONDS

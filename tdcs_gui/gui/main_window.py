@@ -184,7 +184,8 @@ class MainWindow(QMainWindow):
 
     def _opened(self) -> None:
         self._dismiss()
-        self._show_tabs("Dataset")
+        # A frame later, so that taking in the samples and drawing them are separate waits.
+        QTimer.singleShot(0, self, partial(self._show_tabs, "Dataset"))
 
     def _recognition_changed(self) -> None:
         self._dismiss()

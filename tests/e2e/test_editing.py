@@ -15,7 +15,7 @@ from tests.support import contents, rates, write_faces
 
 def click_cell(app, grid, key, modifier=Qt.KeyboardModifier.NoModifier):
     QTest.mouseClick(
-        grid.viewport(), LEFT, modifier, grid.visualRect(grid.cells.index_of(key)).center()
+        grid.viewport(), LEFT, modifier, grid.visualRect(grid.cells.indexes_of([key])[0]).center()
     )
     app.settle()
 

@@ -126,7 +126,7 @@ class ComparePanel(ResultPanel):
             self.roc.show_chart(roc)
             det = run_views.det_chart(run, bands=bands)
             # Drawn a frame later, so that the two plots never hold up the window together.
-            QTimer.singleShot(1, self, lambda: self._show_det(det))
+            QTimer.singleShot(10, self, lambda: self._show_det(det))
             self.caption.setText(f"{self.table.rows.table.caption} {roc.caption}")
             self._link()
 

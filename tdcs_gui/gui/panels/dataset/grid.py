@@ -1,6 +1,6 @@
 """The thumbnail grid: one group of rows per person, or per reason to look."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,7 +46,7 @@ class Group:
 class Marks:
     """What the grid says of each image, by key."""
 
-    sides: dict[str, str]
+    sides: Mapping[str, str]
     doubts: dict[str, str]
     skipped: dict[str, str]
 
@@ -69,7 +69,8 @@ class GridModel(QAbstractTableModel):
         self.columns = 1
         #: Each row's group, and the position in it of the row's first image.
         self._rows: list[tuple[Group, int]] = []
-        self._first_place: dict[str, tuple[int, int]] = {}
+        #: Each group's first row.
+        self._starts: list[int] = []
 
     def arrange(self, groups: Sequence[Group], columns: int) -> None:
         self.beginResetModel()
@@ -77,11 +78,7 @@ class GridModel(QAbstractTableModel):
         self._rows = [
             (group, start) for group in groups for start in range(0, len(group.keys), columns)
         ]
-        self._first_place = {
-            key: (row, column)
-            for row, (group, start) in enumerate(self._rows)
-            for column, key in enumerate(group.keys[start : start + columns])
-        }
+        self._starts = [row for row, (_, start) in enumerate(self._rows) if not start]
         self.endResetModel()
 
     def key_at(self, index: Index) -> str | None:
@@ -95,8 +92,17 @@ class GridModel(QAbstractTableModel):
     def sample_at(self, index: Index) -> Sample | None:
         return self._session.find(self.key_at(index) or "")
 
-    def index_of(self, key: str) -> QModelIndex:
-        return self.index(*self._first_place.get(key, (-1, -1)))
+    def indexes_of(self, keys: Sequence[str]) -> list[QModelIndex]:
+        """Where these keys first appear, in their own order, leaving out those not on show."""
+        missing, found = set(keys), {}
+        for start, group in zip(self._starts, self.groups, strict=True):
+            for key in missing.intersection(group.keys):
+                down, across = divmod(group.keys.index(key), self.columns)
+                found[key] = self.index(start + down, across)
+                missing.remove(key)
+            if not missing:
+                break
+        return [found[key] for key in keys if key in found]
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self._rows)
@@ -252,11 +258,7 @@ class ThumbnailGrid(QTableView):
         shown = {self.cells.key_at(index) for index in self.selectedIndexes()}
         if self._following or shown == set(self._session.selection):
             return
-        places = [
-            index
-            for key in self._session.selection
-            if (index := self.cells.index_of(key)).isValid()
-        ]
+        places = self.cells.indexes_of(self._session.selection)
         selection = QItemSelection()
         for index in places:
             selection.select(index, index)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
+from operator import attrgetter
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -42,6 +43,7 @@ _FINDING_TITLES = {
 class DatasetPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
+        self._grouped: tuple[object, list[Group]] = None, []
         self.settings = SettingsBar(self.session)
         self.problem = Notice("error")
         self.notes = Notice("info", ("Details", self._show_details))
@@ -126,7 +128,7 @@ class DatasetPanel(Panel):
             part.refresh()
         self._regroup.setVisible(source.encoded and not source.is_manifest)
         skipped = {entry.path: entry.reason for entry in survey.summary.skipped} if survey else {}
-        marks = Marks(dict(survey.sides), survey.review, skipped) if survey else Marks({}, {}, {})
+        marks = Marks(survey.sides, survey.review, skipped) if survey else Marks({}, {}, {})
         views = self._views(marks)
         names = (
             (f"{name} ({sum(len(g.keys) for g in groups):,})", name)
@@ -148,7 +150,9 @@ class DatasetPanel(Panel):
 
     def _views(self, marks: Marks) -> dict[str, list[Group]]:
         samples, survey = self.session.collection.samples, self.session.survey
-        people = groupby(samples, lambda sample: sample.person)
+        if samples is not self._grouped[0]:
+            people = groupby(samples, attrgetter("person"))
+            self._grouped = samples, [Group(name, [s.key for s in own]) for name, own in people]
         doubts: dict[str, list[str]] = {}
         for key, doubt in marks.doubts.items():
             doubts.setdefault(doubt, []).append(key)
@@ -157,7 +161,7 @@ class DatasetPanel(Panel):
             "Unusable": [key for key in marks.skipped if self.session.find(key)],
         }
         return {
-            "Everyone": [Group(person, [sample.key for sample in own]) for person, own in people],
+            "Everyone": self._grouped[1],
             "Review queue": [Group(doubt.capitalize(), keys) for doubt, keys in doubts.items()],
             "Health warnings": [
                 Group(_FINDING_TITLES[f.kind], f.paths) for f in (survey.findings if survey else ())

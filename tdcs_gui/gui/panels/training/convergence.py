@@ -94,10 +94,14 @@ class Convergence(QWidget):
     def _draw(self) -> None:
         steps, counts = self._wanted
         if len(self.columns) < len(steps):
-            # One new column per turn of the event loop keeps the window responsive.
             self.add_column()
+        # One new column per turn of the event loop keeps the window responsive.
+        appearing = [view for view in self.columns[: len(steps)] if view.isHidden()]
+        for view in appearing[:1]:
+            view.show()
+        for view in self.columns[len(steps) :]:
+            view.hide()
+        if len(appearing) > 1 or len(self.columns) < len(steps):
             QTimer.singleShot(1, self, self._draw)
-        for index, view in enumerate(self.columns):
-            view.setVisible(index < len(steps))
         for view, (line, own) in zip(self.columns, steps.items(), strict=False):
             view.show_steps(line, own, counts.get(line, len(own)))

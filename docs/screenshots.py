@@ -1,0 +1,48 @@
+"""Regenerate the manual's screenshots, on the synthetic demo set.
+
+.venv/bin/python docs/screenshots.py
+"""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+
+from tdcs_gui.gui.app import create_application
+from tdcs_gui.gui.main_window import MainWindow
+from tdcs_gui.gui.theme import apply_theme
+
+TABS = ("Dataset", "Training", "Colour", "Compare")
+
+
+def main():
+    _application = create_application()
+    apply_theme("light")
+    window = MainWindow()
+    window.showNormal()
+    window.resize(1280, 720)
+
+    def settle():
+        for _ in range(5):
+            QTest.qWait(60)
+            while not window.workspace.idle:
+                QTest.qWait(20)
+
+    window.files.open(":demo")
+    settle()
+    window.workspace.runs.train()
+    settle()
+    folder = Path(__file__).parent / "images"
+    folder.mkdir(exist_ok=True)
+    for title in TABS:
+        window.tabs.show_tab(title)
+        settle()
+        window.grab().save(str(folder / f"{title.lower()}.png"))
+    window.workspace.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(QT_QPA_PLATFORM="offscreen", TDCS_DATA_DIR=home, XDG_CONFIG_HOME=home)
+        main()
