@@ -7,7 +7,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QTimer
 
 from tdcs_gui.gui.app import create_application
 from tdcs_gui.gui.main_window import MainWindow
@@ -23,11 +23,17 @@ def main():
     window.showNormal()
     window.resize(1280, 720)
 
+    def wait():
+        # QTest.qWait would hold the interpreter lock, and starve the window's workers.
+        loop = QEventLoop()
+        QTimer.singleShot(60, loop.quit)
+        loop.exec()
+
     def settle():
         for _ in range(5):
-            QTest.qWait(60)
+            wait()
             while not window.workspace.idle:
-                QTest.qWait(20)
+                wait()
 
     window.files.open(":demo")
     settle()

@@ -132,7 +132,8 @@ class CID(LDA):
             context.report(
                 "x updated", value, sweep=sweep + 1, change=change, curve=curve, color_matrix=matrix
             )
-            if change < self.tol:
+            # Algorithm 1 compares whole iterations, and the first has none before it.
+            if sweep and change < self.tol:
                 break
             previous = value
         return matrix
