@@ -30,7 +30,7 @@ Jobs = int | str | None
 
 _POLL_SECONDS = 0.02
 #: Work that is left must exceed these to pay for starting worker processes, or for reusing them.
-_WORTH_STARTING_SECONDS, _WORTH_REUSING_SECONDS = 5.0, 0.2
+_WORTH_STARTING_SECONDS, _WORTH_REUSING_SECONDS = 8.0, 0.2
 _CONNECT_SECONDS = 10
 
 
@@ -132,7 +132,7 @@ class TaskGroup:
         first, started = (
             count
             if stays
-            else min(count, max(here, min(count // 4, 4 * self._cores), self._cores)),
+            else min(count, max(here, min(count // 4, 2 * self._cores), self._cores)),
             monotonic(),
         )
         batch.run(range(first), "threading", self._cores)

@@ -65,6 +65,8 @@ QTableView {{ border: 1px solid {line}; selection-background-color: {selected};
     selection-color: {text}; }}
 QLineEdit {{ border: 1px solid {line}; border-radius: 3px; padding: 2px; background: {base}; }}
 QLineEdit:focus {{ border-color: {accent}; }}
+QMenu {{ border: 1px solid {line}; background: {base}; }}
+QMenu::item:selected {{ background: {selected}; color: {text}; }}
 QHeaderView::section {{ background: {window}; border: none; padding: 3px 7px; }}
 QCheckBox::indicator:unchecked, QTableView::indicator:unchecked {{
     width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 2px; background: {base}; }}
@@ -110,9 +112,15 @@ def apply_theme(name: str) -> None:
     app.setStyleSheet(_STYLE.format(**colors, size=app.font().pointSizeF()))
 
 
+def emphasised(size: float) -> float:
+    """A line width or marker size, enlarged while presenting."""
+    return size * (_PRESENTING_LINES if is_presenting() else 1)
+
+
 def line_pen(color: str | QColor, dashes: tuple[float, ...] = (), width: float = 2.0) -> QPen:
     """A method's line, the same in plots, legends and tables."""
-    pen = QPen(QColor(color), width * (_PRESENTING_LINES if is_presenting() else 1))
+    # A cosmetic pen keeps its width under zoom, but counts it in device pixels.
+    pen = QPen(QColor(color), emphasised(width) * _application().devicePixelRatio())
     pen.setCosmetic(True)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     if dashes:

@@ -57,6 +57,8 @@ class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     summary: ClassVar[str] = ""
     options: ClassVar[tuple[Option, ...]] = ()
     needs_color: ClassVar[bool] = False
+    #: Marks a method of our own, so that nobody credits it to the papers.
+    is_extension: ClassVar[bool] = False
     #: Names the columns of `color_matrix_`, as in T1, T2, T3.
     component_letter: ClassVar[str] = "C"
     #: The values of `space` that are accepted on gray images, where they change nothing.

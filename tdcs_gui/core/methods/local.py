@@ -56,6 +56,7 @@ class TDCSLocal(SubspaceMethod):
 
     title = "TDCS-Local"
     summary = "Our extension: texture and colour features in TDCS's colour space, then ridge LDA."
+    is_extension = True
     component_letter = "T"
     gray_spaces = ("gray", "rgb", "tdcs")
     options = (

@@ -34,6 +34,8 @@ def notes_of(outcome: Outcome) -> list[str]:
         notes.append(f"Skipped: {some_of((f'{s.path} ({s.reason})' for s in dataset.skipped), 3)}.")
     notes += outcome.notes
     if isinstance(outcome, RunResult):
+        ours = dict.fromkeys(r.model.title for r in outcome.results if r.model.is_extension)
+        notes += [f"{title} is our extension, and is in neither paper." for title in ours]
         notes += [f"{result.label}: {note}" for result in outcome.results for note in result.notes]
     return notes
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPolygonF
 from PySide6.QtWidgets import QGraphicsPolygonItem
 
 from tdcs_gui.experiment.reports.blocks import Axis, Chart, Series
-from tdcs_gui.gui.theme import line_pen
+from tdcs_gui.gui.theme import emphasised, line_pen
 from tdcs_gui.gui.widgets.legend import Legend
 from tdcs_gui.gui.widgets.plot_frame import PlotFrame
 
@@ -40,7 +40,7 @@ class _Drawn:
             xs[marked],
             ys[marked],
             brush=QColor(series.color),
-            size=3.5 * line_pen(series.color).widthF(),
+            size=emphasised(7),
         )
         outline = QPolygonF()
         if series.band:

@@ -37,7 +37,7 @@ class MethodForm(QFrame):
         }
         self._values = dict(self._defaults)
         self.fields: dict[str, QLineEdit | QComboBox] = {}
-        self.tick = QCheckBox(self.method.title)
+        self.tick = QCheckBox(self.method.title + " (ours)" * self.method.is_extension)
         self.tick.setToolTip(tooltip(self.method.summary))
         self.tick.clicked.connect(self.changed)
         self.expander = QToolButton(autoRaise=True)
