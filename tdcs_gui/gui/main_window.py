@@ -15,6 +15,7 @@ from tdcs_gui.gui.files import Files
 from tdcs_gui.gui.help import HelpDock, Tour
 from tdcs_gui.gui.jobs import load_libraries, settle_heap
 from tdcs_gui.gui.menus import build_menus
+from tdcs_gui.gui.recovery_notice import RecoveryNotice
 from tdcs_gui.gui.state.workspace import Workspace
 from tdcs_gui.gui.tabs import TABS, Tabs, panel_class
 from tdcs_gui.gui.theme import is_presenting, set_presenting
@@ -54,11 +55,14 @@ class MainWindow(QMainWindow):
         self.resizeDocks([self.help], [_HELP_WIDTH], Qt.Orientation.Horizontal)
         self.help.hide()
         self.welcome = Welcome(self.files, self.tour.start, workspace.documents.recent())
+        self.recovery = RecoveryNotice(self.files)
         self.problem = Notice("error", ("Dismiss", self._dismiss))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.tabs)
-        self.setCentralWidget(boxed(column(self.tour, self.problem, (self._pages, 1))))
+        self.setCentralWidget(
+            boxed(column(self.recovery, self.tour, self.problem, (self._pages, 1)))
+        )
         self._build_tool_bar()
         self._build_status_bar()
         self._commands, self._image_menu = build_menus(self)
@@ -72,6 +76,8 @@ class MainWindow(QMainWindow):
         workspace.runs.started.connect(self._run_started)
         for signal in (workspace.documents.changed, workspace.session.surveyed):
             signal.connect(self._refresh)
+        workspace.session.opened.connect(self.recovery.refresh)
+        self.recovery.refresh()
         self.tabs.built.connect(self._panel_built)
         self._refresh()
 

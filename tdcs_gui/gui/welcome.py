@@ -1,7 +1,6 @@
 """The screen shown before anything is open."""
 
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -12,9 +11,7 @@ from PySide6.QtWidgets import QWidget
 from tdcs_gui.core.resources import resource
 from tdcs_gui.data.demo import DEMO
 from tdcs_gui.gui.files import Files
-from tdcs_gui.gui.state.recovery import Recovery, delete_copy
 from tdcs_gui.gui.widgets.basics import STRETCH, boxed, button, column, label, row
-from tdcs_gui.gui.widgets.notice import Notice
 
 _RECENT_SHOWN = 4
 
@@ -22,9 +19,6 @@ _RECENT_SHOWN = 4
 class Welcome(QWidget):
     def __init__(self, files: Files, start_tour: Callable[[], None], recent: list[str]) -> None:
         super().__init__()
-        self._files = files
-        self._abandoned = Recovery.abandoned()
-        self.recovery = Notice("warning", ("Recover", self._recover), ("Discard", self._discard))
         icon = label()
         icon.setPixmap(QIcon(str(resource("icon.svg"))).pixmap(64, 64))
         about = label(
@@ -56,31 +50,11 @@ class Welcome(QWidget):
         ]
         heading = row(icon, (column(label("TDCS Studio", "title"), about), 1))
         heading.setSpacing(14)
-        centre = boxed(
-            column(
-                heading, self.recovery, cards, row(*["Recent:"] * bool(latest), *latest, STRETCH)
-            )
-        )
+        centre = boxed(column(heading, cards, row(*["Recent:"] * bool(latest), *latest, STRETCH)))
         centre.setFixedWidth(760)
         if layout := centre.layout():
             layout.setSpacing(18)
         self.setLayout(column(STRETCH, row(STRETCH, centre, STRETCH), STRETCH))
-        self._offer_recovery()
-
-    def _offer_recovery(self) -> None:
-        when = self._abandoned and datetime.fromtimestamp(self._abandoned[0].stat().st_mtime)
-        self.recovery.say(
-            f"TDCS Studio did not close properly. Unsaved work from {when:%d %B, %H:%M} was kept."
-            if when
-            else ""
-        )
-
-    def _recover(self) -> None:
-        self._files.open(self._abandoned[0])
-
-    def _discard(self) -> None:
-        delete_copy(self._abandoned.pop(0))
-        self._offer_recovery()
 
 
 def _card(title: str, text: str, *buttons: QWidget) -> QWidget:

@@ -183,13 +183,15 @@ def test_unsaved_work_is_recovered_after_a_kill(launch, faces, tmp_path):
     killed.keys("Ctrl+S", "X")
     recovery = killed.workspace.documents.recovery
     killed.qtbot.waitUntil(recovery._file.exists, timeout=20_000)
-    assert not launch().window.welcome.recovery.text
+    assert not launch().window.recovery.text
     # A kill leaves the copy, and a lock that no process holds.
     killed.workspace.jobs.shut_down()
     recovery._lock.unlock()
 
     app = launch()
+    app.open(faces)
     app.click("Recover")
+    assert not app.window.recovery.text
     assert app.session.find("p1/1.png").excluded
     assert not load_project(tmp_path / "work.tdcs").collection.samples[0].excluded
     app.keys("Ctrl+S")

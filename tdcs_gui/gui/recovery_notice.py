@@ -1,0 +1,28 @@
+"""Offers unsaved work that a crash left behind, whatever is on show."""
+
+from datetime import datetime
+
+from tdcs_gui.gui.files import Files
+from tdcs_gui.gui.state.recovery import Recovery, delete_copy
+from tdcs_gui.gui.widgets.notice import Notice
+
+
+class RecoveryNotice(Notice):
+    def __init__(self, files: Files) -> None:
+        super().__init__("warning", ("Recover", self._recover), ("Discard", self._discard))
+        self._files = files
+
+    def refresh(self) -> None:
+        self._abandoned = Recovery.abandoned()
+        if not self._abandoned:
+            self.say("")
+            return
+        when = datetime.fromtimestamp(self._abandoned[0].stat().st_mtime)
+        self.say(f"TDCS Studio did not close properly. Work from {when:%d %B, %H:%M} was kept.")
+
+    def _recover(self) -> None:
+        self._files.open(self._abandoned[0])
+
+    def _discard(self) -> None:
+        delete_copy(self._abandoned[0])
+        self.refresh()
