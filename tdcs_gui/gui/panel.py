@@ -32,6 +32,11 @@ class Panel(QWidget):
         for signal in (session.opened, session.edited, session.settings_changed, session.surveyed):
             signal.connect(self.invalidate)
 
+    @property
+    def behind(self) -> bool:
+        """Whether a change is still waiting to be drawn."""
+        return self._frame.isActive()
+
     def refresh(self) -> None:
         """Bring the widgets in line with the shared state."""
         raise NotImplementedError

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu
 
 from tdcs_gui.gui.main_window import MainWindow
+from tdcs_gui.gui.panel import Panel
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -26,10 +27,18 @@ class Driver:
 
     def settle(self):
         """Wait until no work is running or about to start."""
-        for _ in range(2):
-            self.qtbot.waitUntil(lambda: self.workspace.idle, timeout=90_000)
+
+        def quiet():
+            return self.workspace.idle and not any(
+                p.behind for p in self.window.findChildren(Panel)
+            )
+
+        calm = 0
+        while calm < 2:
+            calm = calm + 1 if quiet() else 0
+            self.qtbot.waitUntil(quiet, timeout=90_000)
             self.qtbot.wait(20)
-        self.qtbot.waitUntil(lambda: self.workspace.idle, timeout=90_000)
+            calm *= quiet()
         if self.crashes:
             raise self.crashes[0]
 

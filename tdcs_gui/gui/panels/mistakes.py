@@ -126,7 +126,14 @@ class MistakesPanel(ResultPanel):
         def refused(error: InputError) -> None:
             self._say(str(error))
 
-        self.workspace.jobs.start("mistakes", work, self._show, refused)
+        def done(found: list[Mistakes]) -> None:
+            # A hidden panel is not refreshed, so another run may have been chosen meanwhile.
+            if self.run is run:
+                self._show(found)
+            else:
+                self._wanted = None
+
+        self.workspace.jobs.start("mistakes", work, done, refused)
 
     def _say(self, text: str) -> None:
         self.workspace.jobs.cancel("mistakes")
