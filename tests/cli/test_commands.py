@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_limits
 
 from tdcs_gui import TDCS, load_dataset
 from tests.support import contents, cosines, rates, write_faces
@@ -16,7 +17,15 @@ EQ_47 = np.array([[0.1067, -0.3004, 0.6192], [0.7589, 0.7798, -0.7852], [-0.6424
 def test_georgia_tech_reaches_the_papers_colour_space_and_the_api_agrees(georgia, tdcs):
     methods = ["tdcs", "cid", "lda", "2dlda"]
     printed = tdcs.json(
-        "run", georgia, *(f"-m{m}" for m in methods), "--size", "32x32", "--split", "first:8"
+        "run",
+        georgia,
+        *(f"-m{m}" for m in methods),
+        "--size",
+        "32x32",
+        "--split",
+        "first:8",
+        "--jobs",
+        1,
     )
     assert printed["dataset"] == {"images": 750, "people": 50, "skipped": []}
     assert [result["method"] for result in printed["results"]] == methods
@@ -27,7 +36,9 @@ def test_georgia_tech_reaches_the_papers_colour_space_and_the_api_agrees(georgia
 
     dataset, train = load_dataset(georgia, size=(32, 32)), np.arange(750) % 15 < 8
     pipeline = make_pipeline(TDCS(dims=(10, 10, 3), tol=0.01, max_iter=20), KNeighborsClassifier(1))
-    pipeline.fit(dataset.images[train], dataset.labels[train])
+    # As in the run above; the order of float32 sums follows the number of BLAS threads.
+    with threadpool_limits(1):
+        pipeline.fit(dataset.images[train], dataset.labels[train])
     assert pipeline.score(dataset.images[~train], dataset.labels[~train]) == first["rank1"]
     assert pipeline[0].criterion_ == pytest.approx(first["criterion"], rel=1e-5)
 

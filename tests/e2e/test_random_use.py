@@ -18,7 +18,10 @@ STEPS = int(os.environ.get("TDCS_RANDOM_STEPS", "120"))
 
 def check_what_is_shown(app):
     """A result that is not marked stale must be what training now would give."""
+    # A dataset that is still opening would bring its own tab to the front.
+    app.settle()
     compare = app.tab("Compare")
+    assert compare.isVisible()
     if compare.comparison and not compare.stale.text:
         spec = app.session.experiment
         fresh = run_experiment(spec, data=load_data(spec, app.session.collection))
