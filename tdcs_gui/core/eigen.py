@@ -10,13 +10,13 @@ import numpy as np
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.memory import require_memory
-from tdcs_gui.core.tensor import Array
+from tdcs_gui.core.tensor import Array, gram
 
 #: Eigenvalues below this share of the largest are rounding error.
 RANK_TOLERANCE = 1e-10
 #: Past this condition number, float32 sums would show in the eigenvectors.
 FLOAT32_CONDITION = 3e4
-_LANCZOS_BLOCK, _LANCZOS_RESIDUAL = 16, 1e-5
+_LANCZOS_BLOCK, _LANCZOS_RESIDUAL = 8, 1e-5
 
 
 @dataclass(frozen=True)
@@ -76,31 +76,34 @@ def significant_spectrum(scatter: Array) -> Spectrum:
 def leading_spectrum(scatter: Array, count: int) -> Spectrum:
     """The `count` largest eigenpairs of a scatter matrix, by block Lanczos where that is less work.
 
-    It stops only once every pair's residual is negligible, and else solves the whole problem.
+    It works in the matrix's own precision. It stops only once every pair's residual is negligible,
+    and else solves the whole problem.
     """
-    side = len(scatter)
-    basis, images = np.empty((2, side // 2 + _LANCZOS_BLOCK, side))
-    block = np.random.default_rng(0).standard_normal((_LANCZOS_BLOCK, side))
-    size, next_test = 0, 2.5 * count + 2 * _LANCZOS_BLOCK
+    side, step = len(scatter), _LANCZOS_BLOCK
+    basis = np.empty((side // 2 + step, side), scatter.dtype)
+    projected = np.zeros((len(basis), len(basis)))
+    block = np.random.default_rng(0).standard_normal((step, side), scatter.dtype)
+    size, next_test, scale = 0, 2 * count + 7 * step, 1.0
     while next_test <= side / 2:
-        scale = np.abs(block).max()
-        for _ in range(2):
-            block = block - (basis[:size] @ block.T).T @ basis[:size]
         directions, triangle = np.linalg.qr(block.T)
-        if np.abs(np.diag(triangle)).min() < 1e-6 * scale:
+        if np.abs(np.diag(triangle)).min() < scale * np.finfo(scatter.dtype).eps ** 0.4:
             break
-        new = slice(size, size := size + _LANCZOS_BLOCK)
+        new = slice(size, size := size + step)
         basis[new] = directions.T
-        block = images[new] = (scatter @ directions).T
+        block = basis[new] @ scatter
+        scale = np.abs(block).max()
+        projected[new, :size] = overlap = block @ basis[:size].T
+        block -= overlap @ basis[:size]
+        block -= (block @ basis[:size].T) @ basis[:size]
         if size >= next_test:
-            ritz = symmetric_spectrum(images[:size] @ basis[:size].T)
-            values, mixture = ritz.values[:count], np.ascontiguousarray(ritz.vectors[:, :count].T)
-            vectors = mixture @ basis[:size]
-            residuals = np.linalg.norm(mixture @ images[:size] - values[:, None] * vectors, axis=1)
+            # Only the lower triangle is filled, and only that is read.
+            ritz = symmetric_spectrum(projected[:size, :size])
+            values, mixture = ritz.values[:count], ritz.vectors[:, :count].T.astype(scatter.dtype)
+            residuals = np.linalg.norm(mixture[:, new] @ block, axis=1)
             if (residuals < _LANCZOS_RESIDUAL * values).all():
-                return Spectrum(values, vectors.T)
-            next_test = size + 0.4 * count
-    whole = significant_spectrum(scatter)
+                return Spectrum(values, (mixture @ basis[:size]).T)
+            next_test = size + 0.3 * count
+    whole = significant_spectrum(scatter.astype(np.float64, copy=False))
     return Spectrum(whole.values[:count], whole.vectors[:, :count])
 
 
@@ -124,8 +127,7 @@ class PrincipalComponents:
             [rows.dtype.type if count < side / 2 else np.float64, np.float64]
         ):
             self._centred = centred = rows - self.mean.astype(precision)
-            scatter = centred @ centred.T if self._dual else centred.T @ centred
-            self._spectrum = leading_spectrum(scatter.astype(np.float64, copy=False), count)
+            self._spectrum = leading_spectrum(gram(centred if self._dual else centred.T), count)
             self.scatter_values = values = self._spectrum.values
             if len(values) == count and values[-1] > values[0] / FLOAT32_CONDITION:
                 break
@@ -136,7 +138,8 @@ class PrincipalComponents:
         vectors = self._spectrum.vectors[:, :size]
         if self._dual:
             return np.asarray(vectors * np.sqrt(self.scatter_values[:size]))
-        return np.asarray(self._centred @ vectors.astype(self._centred.dtype), np.float64)
+        scores = self._centred @ vectors.astype(self._centred.dtype, copy=False)
+        return np.asarray(scores, np.float64)
 
     def axes(self, size: int, mixture: Array | None = None) -> Array:
         """The first `size` axes as `(D, size)` columns, or those axes times `mixture`."""

@@ -10,7 +10,7 @@ from tdcs_gui.core.classes import Classes
 from tdcs_gui.core.memory import require_memory
 from tdcs_gui.core.paths import shortest_paths
 from tdcs_gui.core.progress import FitContext
-from tdcs_gui.core.tensor import Array
+from tdcs_gui.core.tensor import Array, gram
 
 #: The supervised graph's between-class distance, in units of the largest within-class one.
 BETWEEN_CLASS_FACTOR = 1000.0
@@ -28,7 +28,7 @@ class Geodesics:
 
 def _squared_distances(rows: Array) -> Array:
     centred = rows - rows.mean(axis=0, dtype=np.float64)
-    squared = centred @ centred.T
+    squared = gram(centred)
     lengths = np.diag(squared).copy()
     squared *= -2
     squared += lengths

@@ -11,9 +11,15 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from tdcs_gui.core.slicing import slices
+
 Array: TypeAlias = NDArray[Any]
 
-_TRANSPOSE_BLOCK = 32
+#: Images and values per tile of a transposition. The width is no power of two, whose rows would all
+#: compete for the same cache lines.
+_TILE = 128, 520
+#: Up to this many rows, as for colour, dot products are faster than a matrix product.
+_FEW_ROWS = 3
 
 
 def _fibres(tensor: Array, axis: int) -> Array:
@@ -32,8 +38,19 @@ def mode_product(tensor: Array, basis: Array, axis: int) -> Array:
 
 def mode_scatter(left: Array, right: Array, axis: int) -> Array:
     """Return `left₍ₙ₎ right₍ₙ₎ᵀ` for the unfoldings along `axis`, in float64."""
-    partial = _fibres(left, axis) @ _fibres(right, axis).transpose(0, 2, 1)
+    left, right = _fibres(left, axis), _fibres(right, axis)
+    if left.shape[1] <= _FEW_ROWS:
+        partial = np.vecdot(left[:, :, None], right[:, None])
+    else:
+        partial = left @ right.transpose(0, 2, 1)
     return np.asarray(partial.sum(axis=0, dtype=np.float64))
+
+
+def gram(rows: Array) -> Array:
+    """Return `rows @ rows.T`."""
+    # NumPy mirrors the triangle column by column, which crawls if the stride is a power of two.
+    padded = np.empty((len(rows), len(rows) + 16), rows.dtype)
+    return np.asarray(np.matmul(rows, rows.T, out=padded[:, : len(rows)]))
 
 
 def project(images: Array, bases: Sequence[Array]) -> Array:
@@ -45,10 +62,11 @@ def project(images: Array, bases: Sequence[Array]) -> Array:
 
 def centred_stack(images: Array, centres: Array, centre_of: Array | None = None) -> Array:
     """Return the stack of `images[i] - centres[centre_of[i]]`, or of `images - centres`."""
-    stack = np.empty((*images.shape[1:], len(images)), images.dtype)
-    # Small blocks keep the transposition inside the cache and need no full-size temporary.
-    for start in range(0, len(images), _TRANSPOSE_BLOCK):
-        rows = slice(start, start + _TRANSPOSE_BLOCK)
-        centre = centres if centre_of is None else centres[centre_of[rows]]
-        stack[..., rows] = np.moveaxis(images[rows] - centre, 0, -1)
-    return stack
+    rows = images.reshape(len(images), -1)
+    centres = centres.reshape(-1, rows.shape[1])
+    stack = np.empty(rows.shape[::-1], images.dtype)
+    for some in slices(len(rows), _TILE[0]):
+        own = 0 if centre_of is None else centre_of[some]
+        for values in slices(rows.shape[1], _TILE[1]):
+            stack[values, some] = (rows[some, values] - centres[own, values]).T
+    return stack.reshape(*images.shape[1:], -1)

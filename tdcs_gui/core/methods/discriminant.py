@@ -16,7 +16,7 @@ from tdcs_gui.core.memory import require_memory
 from tdcs_gui.core.methods.base import VectorMethod
 from tdcs_gui.core.methods.options import PCA_SIZE, SPACE, VECTOR_DIMS, Option
 from tdcs_gui.core.progress import FitContext
-from tdcs_gui.core.tensor import Array
+from tdcs_gui.core.tensor import Array, gram
 
 
 def principal_components(
@@ -129,10 +129,10 @@ def ridge_discriminant(rows: Array, classes: Classes, ridge: float, context: Fit
         "deviations", lambda: classes.deviations(rows.astype(np.float64))
     )
     dual = rows.shape[1] > len(rows)
-    gram = context.once("within gram", lambda: within @ within.T if dual else within.T @ within)
+    scatter = context.once("within scatter", lambda: gram(within if dual else within.T))
     context.report("scatter done")
-    ridge *= np.trace(gram) / rows.shape[1]
-    regularised = gram + ridge * np.eye(len(gram))
+    ridge *= np.trace(scatter) / rows.shape[1]
+    regularised = scatter + ridge * np.eye(len(scatter))
     # Every discriminant vector lies in the span of (Sw + ridge)⁻¹ Bᵀ.
     if dual:
         span = (between.T - within.T @ np.linalg.solve(regularised, within @ between.T)) / ridge
