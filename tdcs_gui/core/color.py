@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tdcs_gui.core.classes import Classes
+from tdcs_gui.core.slicing import slices
 from tdcs_gui.core.tensor import Array, mode_product
 
 #: ITU-R BT.601 luma, as MATLAB's rgb2gray and Pillow use it.
@@ -44,10 +45,8 @@ class ColorScatter:
         classes = Classes.of(labels)
         means = classes.means(images)
         within = sum(
-            _channel_scatter(
-                images[start : start + _BLOCK] - means[classes.codes[start : start + _BLOCK]]
-            )
-            for start in range(0, len(images), _BLOCK)
+            _channel_scatter(images[rows] - means[classes.codes[rows]])
+            for rows in slices(len(images), _BLOCK)
         )
         mean_color = classes.sizes @ means.mean(axis=(1, 2), dtype=np.float64) / len(images)
         of_means = _channel_scatter(

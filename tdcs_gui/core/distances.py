@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.slicing import slices
 from tdcs_gui.core.tensor import Array
 
 Metric = Literal["euclidean", "cosine"]
@@ -59,8 +60,7 @@ def _unit_rows(rows: Array) -> Array:
 
 
 def _row_blocks(rows: int, columns: int) -> Iterator[slice]:
-    step = max(64, _PAIRS_PER_BLOCK // columns)
-    return (slice(start, start + step) for start in range(0, rows, step))
+    return slices(rows, max(128, _PAIRS_PER_BLOCK // columns))
 
 
 def nearest_by_prefix(probes: Array, gallery: Array, sizes: Sequence[int], metric: Metric) -> Array:

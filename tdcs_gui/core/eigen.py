@@ -102,7 +102,7 @@ def leading_spectrum(scatter: Array, count: int) -> Spectrum:
             residuals = np.linalg.norm(mixture[:, new] @ block, axis=1)
             if (residuals < _LANCZOS_RESIDUAL * values).all():
                 return Spectrum(values, (mixture @ basis[:size]).T)
-            next_test = size + 0.3 * count
+            next_test = size + count // 3
     whole = significant_spectrum(scatter.astype(np.float64, copy=False))
     return Spectrum(whole.values[:count], whole.vectors[:, :count])
 

@@ -10,7 +10,7 @@ from tdcs_gui.core.tensor import Array
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     """One event of a fit. A step whose `value` is None only offers the chance to cancel."""
 

@@ -1,5 +1,6 @@
 """The exact ROC curve of a score matrix, and the rates read from it."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,11 +27,30 @@ class Roc:
     def genuine(self) -> int:
         return int(self.genuine_accepted[-1])
 
-    def points(self) -> tuple[Array, Array]:
-        """FAR and TAR at the curve's corners, from (0, 0) to (1, 1)."""
-        far = np.column_stack([self.impostors_below, self.impostors_accepted]).ravel()
-        tar = np.repeat(np.r_[0, self.genuine_accepted], 2)
-        return np.r_[0, far, self.impostors] / self.impostors, tar / self.genuine
+    def points(self, most: int | None = None) -> tuple[Array, Array]:
+        """FAR and TAR at the curve's corners, from (0, 0) to (1, 1).
+
+        With `most`, only about so many thresholds are kept. They are spread in logs as well as
+        evenly, which keeps the detail at both ends.
+        """
+        if most is None or len(self.thresholds) <= most:
+            return self._corners(np.arange(len(self.thresholds)))
+        even = np.linspace(0, 1, most // 8)
+        fars = np.r_[even * self.impostors, np.geomspace(1, self.impostors, most // 4)]
+        misses = np.r_[even * self.genuine, np.geomspace(1, self.genuine, most // 8)]
+        at_far = np.searchsorted(self.impostors_accepted, fars.astype(np.int64), side="right")
+        at_tar = np.searchsorted(self.genuine_accepted, self.genuine - misses.astype(np.int64))
+        kept = np.r_[at_far - 1, at_far, at_tar].clip(0, len(self.thresholds) - 1)
+        return self._corners(np.unique(kept))
+
+    def _corners(self, kept: Array) -> tuple[Array, Array]:
+        before = np.where(kept > 0, self.genuine_accepted[kept - 1], 0)
+        far = np.c_[self.impostors_below[kept], self.impostors_accepted[kept]].ravel()
+        tar = np.c_[before, self.genuine_accepted[kept]].ravel()
+        return (
+            np.r_[0, far, self.impostors] / self.impostors,
+            np.r_[0, tar, self.genuine] / self.genuine,
+        )
 
     def thresholds_passed(self, far: Array | float) -> Array:
         """How many thresholds have a FAR that does not exceed `far`."""
@@ -39,8 +59,8 @@ class Roc:
 
     def tar_curve(self, far: Array | float) -> Array:
         """TAR at the loosest threshold whose FAR does not exceed `far`."""
-        accepted = np.r_[0, self.genuine_accepted][self.thresholds_passed(far)]
-        return np.asarray(accepted / self.genuine)
+        passed = self.thresholds_passed(far)
+        return np.where(passed > 0, self.genuine_accepted[passed - 1] / self.genuine, 0.0)
 
     def tar_at(self, far: float) -> float | None:
         """As `tar_curve`, or None where there are too few impostor pairs to resolve `far`."""
@@ -48,9 +68,17 @@ class Roc:
 
     def eer(self) -> float:
         """The rate at which the curve crosses FAR = 1 − TAR."""
-        far, tar = self.points()
+
+        def has_crossed(at: int) -> bool:
+            far = self.impostors_accepted[at] / self.impostors
+            return bool(far + self.genuine_accepted[at] / self.genuine >= 1)
+
+        first = bisect_left(range(len(self.thresholds)), True, key=has_crossed)
+        far, tar = self._corners(np.arange(max(first - 1, 0), first + 1))
         return float(np.interp(1.0, far + tar, far))
 
     def auc(self) -> float:
-        far, tar = self.points()
-        return float(np.trapezoid(tar, far))
+        """The share of (genuine, impostor) pairs in the right order, with ties counted as half."""
+        rises = np.diff(self.genuine_accepted, prepend=0) / self.genuine
+        outranked = rises @ (self.impostors_below + self.impostors_accepted) / 2
+        return float(1 - outranked / self.impostors)

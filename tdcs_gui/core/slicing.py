@@ -2,8 +2,12 @@
 
 from collections.abc import Iterator
 
+from tdcs_gui.core.foreground import give_way
+
 
 def slices(count: int, size: int) -> Iterator[slice]:
     """Cover `range(count)` with slices of `size` items, or of one if `size` is less."""
     size = max(1, size)
-    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+    for start in range(0, count, size):
+        give_way()
+        yield slice(start, min(start + size, count))

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from threading import Event
 
 import xxhash
+from msgspec import Struct
 
 from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.foreground import give_way
 from tdcs_gui.core.progress import Watch
 from tdcs_gui.data.cache import Cache
 from tdcs_gui.data.collection import Sample
@@ -29,8 +31,9 @@ class PictureJob:
     compute: Callable[[Sample, Picture], bytes]
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True, gc=False):
+    """Untracked by the garbage collector, whose pauses would grow with the dataset."""
+
     digest: bytes = b""
     value: bytes = b""
     #: Why there is no value.
@@ -44,6 +47,7 @@ def map_pictures(
     stop = Event()
 
     def process(sample: Sample) -> Outcome:
+        give_way()
         try:
             picture = source.picture(sample.path)
             key = xxhash.xxh3_128_digest(picture.digest + job.recipe(sample).encode())

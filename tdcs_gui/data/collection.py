@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any, Literal
 from uuid import uuid4
 
+from msgspec import Struct, structs
+
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.data.crops import Crop, CropSet
 from tdcs_gui.data.sources import Skipped, Source
@@ -21,9 +23,8 @@ DEFAULT_CROP_SET = "head"
 ALIGNED_CROP_SET = "aligned"
 
 
-@dataclass(frozen=True)
-class Sample:
-    """One face."""
+class Sample(Struct, frozen=True, gc=False):
+    """One face. There may be 500,000, so they are quick to make and unseen by the collector."""
 
     #: Where the source keeps the picture.
     path: str
@@ -35,6 +36,9 @@ class Sample:
     excluded: bool = False
     #: Tells apart several faces that a manifest takes from one picture.
     copy: int = 0
+
+    def changed(self, **changes: Any) -> "Sample":
+        return structs.replace(self, **changes)
 
     @property
     def key(self) -> str:
@@ -69,7 +73,7 @@ class Collection:
 
     def with_samples_changed(self, keys: Iterable[str], **changes: Any) -> "Collection":
         chosen = set(keys)
-        samples = [replace(s, **changes) if s.key in chosen else s for s in self.samples]
+        samples = [s.changed(**changes) if s.key in chosen else s for s in self.samples]
         return self.edited(
             samples=in_natural_order(samples) if "person" in changes else tuple(samples)
         )

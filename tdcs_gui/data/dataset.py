@@ -1,22 +1,25 @@
 """A collection decoded into one tensor that is ready to train on."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import PIL
 
+from tdcs_gui.core.color import is_gray
 from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.foreground import give_way
 from tdcs_gui.core.memory import require_memory
 from tdcs_gui.core.progress import Watch, unwatched
+from tdcs_gui.core.slicing import slices
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.core.wording import by, counted, some_of
-from tdcs_gui.data.batch import PictureJob, map_pictures
+from tdcs_gui.data.batch import Outcome, PictureJob, map_pictures
 from tdcs_gui.data.collection import Collection, Sample
 from tdcs_gui.data.crops import CropSet, Size
-from tdcs_gui.data.decoding import Picture
+from tdcs_gui.data.decoding import ArrayPicture, Picture
 from tdcs_gui.data.duplicates import identical_groups
 from tdcs_gui.data.sources import Skipped
 
@@ -25,6 +28,11 @@ MAX_SIDE = 512
 _PIXELS_VERSION = 2
 #: The source's width and height, the bytes per value of the crop that follows, and its digest.
 _RECORD = struct.Struct("<III16s")
+_TITLE = "Reading images"
+_BLOCK = 64
+
+#: Hashes of each source picture: of its file, and of its decoded pixels.
+Digests = tuple[tuple[bytes, bytes], ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +54,7 @@ class Dataset:
     skipped: tuple[Skipped, ...]
     #: Width and height of each source picture.
     source_sizes: Array
-    #: Hashes of each source picture: of its file, and of its decoded pixels.
-    digests: tuple[tuple[bytes, bytes], ...]
+    digests: Digests
 
     @property
     def is_color(self) -> bool:
@@ -76,9 +83,8 @@ class Dataset:
     def picture_groups(self) -> Array:
         """Equal numbers mark images that are the same picture."""
         # Two crops of a group photo show different people, and are different pictures.
-        origins = [
-            list(zip(kind, self.labels, strict=True)) for kind in zip(*self.digests, strict=True)
-        ]
+        people = self.codes.tolist()
+        origins = (zip(kind, people, strict=True) for kind in zip(*self.digests, strict=True))
         return identical_groups(self.images, origins)
 
     def subset(self, rows: Sequence[int], skipped: Sequence[Skipped]) -> "Dataset":
@@ -120,45 +126,59 @@ def decode_collection(
         "Use a smaller working size.",
     )
 
+    source, faults = collection.source, []
+    uncropped = not crop_set.crops and not crop_set.aligned
+    images = source.stored([sample.path for sample in wanted], size) if uncropped else None
+    if images is not None:
+        digests = tuple((digest, digest) for digest in _digests(images, watch))
+        source_sizes = np.tile(size[::-1], (len(images), 1))
+        if images.ndim == 4 and is_gray(images):
+            images = np.ascontiguousarray(images[..., 0])
+    else:
+        job = _rendering(crop_set, size)
+        outcomes = list(map_pictures(source, wanted, job, watch, use_cache=use_cache))
+        faults = [Skipped(s.key, o.fault) for s, o in zip(wanted, outcomes, strict=True) if o.fault]
+        wanted = [s for s, o in zip(wanted, outcomes, strict=True) if not o.fault]
+        if not wanted:
+            causes = some_of((f"{fault.path}: {fault.reason}" for fault in faults), 3)
+            raise InputError(
+                f"No image in {source.name} is usable ({causes or 'all are excluded'})."
+            )
+        images, source_sizes, digests = _unpack([o for o in outcomes if not o.fault], size)
+    labels = np.array([sample.person for sample in wanted])
+    skipped = (*collection.skipped, *faults)
+    return Dataset(images, labels, tuple(wanted), skipped, source_sizes, digests)
+
+
+def _digests(images: Array, watch: Watch) -> Iterator[bytes]:
+    for rows in slices(len(images), _BLOCK):
+        watch(rows.start, len(images), _TITLE)
+        yield from (ArrayPicture(image).digest for image in images[rows])
+
+
+def _rendering(crop_set: CropSet, size: Size) -> PictureJob:
     def render(sample: Sample, picture: Picture) -> bytes:
         pixels = picture.render(crop_set.region(sample.key, *picture.size, size), size)
-        return (
-            _RECORD.pack(*picture.size, pixels.itemsize, picture.pixels_digest) + pixels.tobytes()
-        )
+        header = _RECORD.pack(*picture.size, pixels.itemsize, picture.pixels_digest)
+        return header + pixels.tobytes()
 
     prefix = f"pixels {_PIXELS_VERSION} {PIL.__version__} {size} "
-    job = PictureJob("Reading images", lambda sample: prefix + crop_set.recipe(sample.key), render)
-    outcomes = list(map_pictures(collection.source, wanted, job, watch, use_cache=use_cache))
-    pairs = list(zip(wanted, outcomes, strict=True))
-    faults = [Skipped(sample.key, outcome.fault) for sample, outcome in pairs if outcome.fault]
-    usable = [(sample, outcome) for sample, outcome in pairs if not outcome.fault]
-    if not usable:
-        causes = some_of((f"{fault.path}: {fault.reason}" for fault in faults), 3)
-        raise InputError(
-            f"No image in {collection.source.name} is usable ({causes or 'all are excluded'})."
-        )
-    images, source_sizes = _unpack([outcome.value for _, outcome in usable], size)
-    return Dataset(
-        images,
-        np.array([sample.person for sample, _ in usable]),
-        tuple(sample for sample, _ in usable),
-        (*collection.skipped, *faults),
-        source_sizes,
-        tuple((outcome.digest, _RECORD.unpack_from(outcome.value)[3]) for _, outcome in usable),
-    )
+    return PictureJob(_TITLE, lambda sample: prefix + crop_set.recipe(sample.key), render)
 
 
-def _unpack(records: Sequence[bytes], size: Size) -> tuple[Array, Array]:
-    headers = np.array([_RECORD.unpack_from(record)[:3] for record in records])
-    pictures = [
-        np.frombuffer(record, np.uint8 if depth == 1 else np.float32, offset=_RECORD.size).reshape(
-            *size, -1
-        )
-        for record, depth in zip(records, headers[:, 2], strict=True)
-    ]
-    color = any((pixels != pixels[..., :1]).any() for pixels in pictures)
+def _unpack(outcomes: Sequence[Outcome], size: Size) -> tuple[Array, Array, Digests]:
+    """The images, their sources' sizes and their digests."""
+    pictures, sizes, digests = [], np.empty((len(outcomes), 2), int), []
+    for row, outcome in enumerate(outcomes):
+        give_way()
+        *sizes[row], depth, of_pixels = _RECORD.unpack_from(outcome.value)
+        kind = np.uint8 if depth == 1 else np.float32
+        pictures.append(np.frombuffer(outcome.value, kind, offset=_RECORD.size).reshape(*size, -1))
+        digests.append((outcome.digest, of_pixels))
+    color = not all(is_gray(pixels[None]) for pixels in pictures if pixels.shape[2] > 1)
     images = np.empty((len(pictures), *size, 3 if color else 1), np.float32)
     for image, pixels in zip(images, pictures, strict=True):
+        give_way()
         white = np.float32(255 if pixels.itemsize == 1 else 1)
         np.divide(pixels if color else pixels[..., :1], white, out=image)
-    return images if color else images.reshape(-1, *size), headers[:, :2]
+    return images if color else images.reshape(-1, *size), sizes, tuple(digests)

@@ -50,10 +50,14 @@ class Picture:
         """The image in mode RGB or L, at `scale` times its size or larger."""
         raise NotImplementedError
 
-    def render(self, region: Region, size: Size) -> Array:
-        """The region as `(H, W[, 3])` pixels: uint8, or float32 in 0–1."""
-        image = self.load(region.scale_to(size) * _OVERSAMPLING)
-        self.pixels_digest = xxhash.xxh3_128_digest(image.tobytes())
+    def render(self, region: Region, size: Size, *, for_display: bool = False) -> Array:
+        """The region as `(H, W[, 3])` pixels: uint8, or float32 in 0–1.
+
+        `for_display` decodes no more than the eye needs, and leaves `pixels_digest` unset.
+        """
+        image = self.load(region.scale_to(size) * (1 if for_display else _OVERSAMPLING))
+        if not for_display:
+            self.pixels_digest = xxhash.xxh3_128_digest(image.tobytes())
         return np.asarray(region.resample(image, *self.size, size))
 
     def preview(self, longest: int) -> Image.Image:
@@ -69,9 +73,9 @@ class ArrayPicture(Picture):
     def __init__(self, pixels: Array) -> None:
         self._pixels = pixels
 
-    @property
+    @cached_property
     def digest(self) -> bytes:
-        return xxhash.xxh3_128_digest(self._pixels.tobytes())
+        return xxhash.xxh3_128_digest(np.ascontiguousarray(self._pixels).data)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -80,7 +84,7 @@ class ArrayPicture(Picture):
     def load(self, scale: float = 1.0) -> Image.Image:
         return Image.fromarray(to_bytes(self._pixels))
 
-    def render(self, region: Region, size: Size) -> Array:
+    def render(self, region: Region, size: Size, *, for_display: bool = False) -> Array:
         self.pixels_digest = self.digest
         if region == Region(0j, complex(size[1]), size[0] * 1j) and size == self._pixels.shape[:2]:
             return self._pixels

@@ -1,10 +1,11 @@
 """Find images that are the same picture, even when saved in different formats."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 import xxhash
 
+from tdcs_gui.core.slicing import slices
 from tdcs_gui.core.tensor import Array
 
 #: Two images are one picture if their RMS difference is within both of these.
@@ -12,15 +13,17 @@ _GRAY_LEVEL = 1 / 255
 _SHARE_OF_CONTRAST = 0.02
 _SIGNATURE_LENGTH = 8
 _CANDIDATES = 4
+_BLOCK = 64
 
 
-def identical_groups(images: Array, origins: Sequence[Sequence[Hashable]]) -> Array:
+def identical_groups(images: Array, origins: Iterable[Iterable[Hashable]]) -> Array:
     """Number the pictures. Nearly equal images share one, as do those equal in any origin."""
     from scipy.sparse import csr_array  # noqa: PLC0415 - slow to import
     from scipy.sparse.csgraph import connected_components  # noqa: PLC0415
 
     rows = images.reshape(len(images), -1)
-    same_pixels = _first_with_same([xxhash.xxh3_128_digest(row.data) for row in rows])
+    blocks = (rows[block] for block in slices(len(rows), _BLOCK))
+    same_pixels = _first_with_same(xxhash.xxh3_128_digest(row.data) for b in blocks for row in b)
     distinct = np.unique(same_pixels)
     everyone = np.arange(len(rows))
     pairs = [
@@ -33,7 +36,7 @@ def identical_groups(images: Array, origins: Sequence[Sequence[Hashable]]) -> Ar
     return np.asarray(connected_components(links, directed=False)[1])
 
 
-def _first_with_same(keys: Sequence[Hashable]) -> Array:
+def _first_with_same(keys: Iterable[Hashable]) -> Array:
     first: dict[Hashable, int] = {}
     return np.array([first.setdefault(key, index) for index, key in enumerate(keys)])
 

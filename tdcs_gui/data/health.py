@@ -8,6 +8,7 @@ import numpy as np
 
 from tdcs_gui.core.classes import Classes
 from tdcs_gui.core.color import is_gray
+from tdcs_gui.core.slicing import slices
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.core.wording import counted, some_of
 from tdcs_gui.data.crops import CropSet
@@ -17,6 +18,7 @@ from tdcs_gui.data.dataset import Dataset
 FEWEST_IMAGES = 3
 #: In robust standard deviations; the usual cut-off for outliers.
 _OUTLIER_SCORE = 3.5
+_BLOCK = 64
 
 
 @dataclass(frozen=True)
@@ -85,8 +87,11 @@ def _outliers(dataset: Dataset) -> Array:
     judged = np.flatnonzero(sizes >= FEWEST_IMAGES)
     if not len(judged):
         return judged
-    distances = np.array([np.linalg.norm(rows[row] - means[classes.codes[row]]) for row in judged])
-    distances = distances * sizes[judged] / (sizes[judged] - 1)
+    squares = np.empty(len(rows))
+    for block in slices(len(rows), _BLOCK):
+        deviations = rows[block] - means[classes.codes[block]]
+        squares[block] = np.vecdot(deviations, deviations)
+    distances = np.sqrt(squares[judged]) * sizes[judged] / (sizes[judged] - 1)
     excess = distances - np.median(distances)
     limit = max(_OUTLIER_SCORE * 1.4826 * float(np.median(np.abs(excess))), 1e-3)
     order = np.argsort(-excess)

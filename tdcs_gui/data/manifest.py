@@ -4,7 +4,6 @@ import csv
 import math
 import re
 from collections import Counter
-from dataclasses import replace
 from io import StringIO
 from pathlib import Path
 
@@ -55,7 +54,7 @@ def read_manifest(path: Path) -> tuple[list[Sample], dict[str, Crop]]:
     try:
         for line, row in _rows(text):  # noqa: B007 - the line number is for the message
             sample, crop = _read_row(row)
-            samples.append(sample := replace(sample, copy=copies[sample.path]))
+            samples.append(sample := sample.changed(copy=copies[sample.path]))
             copies[sample.path] += 1
             if crop is not None:
                 crops[sample.key] = crop
@@ -64,7 +63,7 @@ def read_manifest(path: Path) -> tuple[list[Sample], dict[str, Crop]]:
     except (InputError, csv.Error) as error:
         raise InputError(f"{path.name}{f', line {line}' if line else ''}: {error}") from error
     spelling = same_spelling(sample.person for sample in samples)
-    return [replace(sample, person=spelling[sample.person]) for sample in samples], crops
+    return [sample.changed(person=spelling[sample.person]) for sample in samples], crops
 
 
 def _rows(text: str) -> list[tuple[int, dict[str, str]]]:

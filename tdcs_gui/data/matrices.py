@@ -9,6 +9,7 @@ import numpy as np
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.memory import require_memory
+from tdcs_gui.core.slicing import slices
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.core.wording import by, some_of
 from tdcs_gui.data.atomic import atomic_write
@@ -173,8 +174,6 @@ def _in_unit_range(images: Array) -> Array:
         if low >= 0 and white / 2 < high <= white:
             low, high = 0.0, white
     scaled = np.empty(images.shape, np.float32)
-    for start in range(0, len(images), _BLOCK):
-        scaled[start : start + _BLOCK] = (images[start : start + _BLOCK] - low) / (
-            (high - low) or 1
-        )
+    for rows in slices(len(images), _BLOCK):
+        scaled[rows] = (images[rows] - low) / ((high - low) or 1)
     return scaled

@@ -127,7 +127,7 @@ def _paired(train: Collection, test: Collection) -> Collection:
     samples, skipped = [], []
     crops: dict[str, Crop] = {}
     for side, part in sides.items():
-        samples += [replace(s, path=f"{side}/{s.path}", side=side) for s in part.samples]
+        samples += [s.changed(path=f"{side}/{s.path}", side=side) for s in part.samples]
         skipped += [replace(s, path=f"{side}/{s.path}") for s in part.skipped]
         crops |= {f"{side}/{k}": c for k, c in part.crop_sets[DEFAULT_CROP_SET].crops.items()}
     source = PairSource(train.source, test.source)

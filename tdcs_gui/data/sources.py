@@ -3,15 +3,18 @@
 import os
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO
 
+import numpy as np
+
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Watch
 from tdcs_gui.core.tensor import Array
+from tdcs_gui.data.crops import Size
 from tdcs_gui.data.decoding import IMAGE_SUFFIXES, ArrayPicture, EncodedPicture, Picture
 
 MAX_FILES = 500_000
@@ -46,6 +49,10 @@ class Source:
 
     def picture(self, path: str) -> Picture:
         raise NotImplementedError
+
+    def stored(self, paths: Sequence[str], size: Size) -> Array | None:
+        """These pictures as one array, if all are sound and already held at this size."""
+        return None
 
     def owns(self, target: Path) -> bool:
         """Whether writing `target` would change the source."""
@@ -205,6 +212,14 @@ class ArraySource(Source):
         if not abs(pixels.sum()) < float("inf"):
             raise InputError("it holds NaN or infinite values")
         return ArrayPicture(pixels[0])
+
+    def stored(self, paths: Sequence[str], size: Size) -> Array | None:
+        images, rows = self._images, np.array([int(path) - 1 for path in paths], np.intp)
+        if images.shape[1:3] != size or not len(rows) or rows.max() >= len(images):
+            return None
+        if not np.array_equal(rows, np.arange(len(images))):
+            images = images[rows]
+        return images if np.isfinite(np.vdot(images, images)) else None
 
 
 class PairSource(Source):

@@ -3,6 +3,7 @@
 import json
 import math
 import zipfile
+from dataclasses import fields, is_dataclass
 from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ import msgspec
 import numpy as np
 
 from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.foreground import give_way
 from tdcs_gui.core.memory import require_memory
 from tdcs_gui.core.methods.base import SubspaceMethod
 from tdcs_gui.core.methods.registry import all_methods, find_method
@@ -29,6 +31,12 @@ def write_archive(path: Path, kind: str, version: int, content: object) -> None:
     arrays: dict[int, tuple[str, Array]] = {}
 
     def encode(value: Any) -> Any:
+        # Called for every record, so that a large project never holds the interpreter lock long.
+        give_way()
+        if is_dataclass(value):
+            return {field.name: getattr(value, field.name) for field in fields(value)}
+        if isinstance(value, msgspec.Struct):
+            return msgspec.to_builtins(value, enc_hook=encode)
         if isinstance(value, np.ndarray):
             name, _ = arrays.setdefault(id(value), (f"arrays/{len(arrays)}.npy", value))
             return {"array": name}
@@ -39,7 +47,7 @@ def write_archive(path: Path, kind: str, version: int, content: object) -> None:
         return {"method": name, "parameters": value.get_params(), "learned": learned}
 
     document = {"format": kind, "version": version, "content": content}
-    text = json.dumps(msgspec.to_builtins(document, enc_hook=encode))
+    text = json.dumps(document, default=encode)
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_DOCUMENT, text, zipfile.ZIP_DEFLATED, 1)
         for name, array in arrays.values():
@@ -55,7 +63,7 @@ def read_archive(path: Path, kind: str, version: int, content_type: type[T]) -> 
         expanded = sum(member.file_size for member in archive.infolist())
         require_memory(2 * expanded, f"Opening {path.name}", "Close other programs first.")
         try:
-            document = json.loads(archive.read(_DOCUMENT))
+            document = json.loads(archive.read(_DOCUMENT), object_hook=_giving_way)
             if document["format"] != kind:
                 raise InputError(f"{path} is not a {kind} file.")
             if document["version"] > version:
@@ -68,6 +76,11 @@ def read_archive(path: Path, kind: str, version: int, content_type: type[T]) -> 
             raise
         except Exception as error:  # ZIP, JSON and NumPy raise many types on damaged data.
             raise InputError(f"{path} is damaged, or is no {kind} file: {error}") from error
+
+
+def _giving_way(record: T) -> T:
+    give_way()
+    return record
 
 
 class _Decoder:
@@ -95,14 +108,10 @@ class _Decoder:
         for key, value in stored["learned"].items():
             if key.startswith("_") or not key.endswith("_"):
                 raise ValueError(f"{key} is not a learned attribute")
-            steps = key == "steps_"
-            setattr(
-                model,
-                key,
-                msgspec.convert(value, list[Step], dec_hook=self)
-                if steps
-                else self._learned(value),
-            )
+            if key == "steps_":
+                model.steps_ = msgspec.convert(value, list[Step], dec_hook=self)
+            else:
+                setattr(model, key, self._learned(value))
         return model
 
     def _learned(self, value: Any) -> Any:

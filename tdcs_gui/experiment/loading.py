@@ -111,7 +111,8 @@ def load_crop(
     """One sample as training sees it, or with `full` at the crop's own resolution."""
     picture = source.picture(sample.path)
     region = crop_set.region(sample.key, *picture.size, spec.size)
-    pixels = picture.render(region, region.natural_size(_LONGEST_CROP) if full else spec.size)
+    size = region.natural_size(_LONGEST_CROP) if full else spec.size
+    pixels = picture.render(region, size, for_display=full)
     return as_tensor(pixels, spec.preprocess, color=color)
 
 

@@ -11,6 +11,7 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.evaluation import Comparison, evaluate
 from tdcs_gui.core.methods.base import SubspaceMethod, VectorMethod
 from tdcs_gui.core.progress import Memo
+from tdcs_gui.core.slicing import slices
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.data.dataset import Dataset
 from tdcs_gui.data.splits import Split, Trial, fold_numbers
@@ -33,10 +34,10 @@ def features_of(
     model: SubspaceMethod, images: Array, rows: Array, check_cancel: Callable[[], object]
 ) -> Array:
     """Transform `images[rows]` a block at a time, so that no copy of them all is made."""
-    step, parts = max(1, _VALUES_PER_BLOCK // images[0].size), []
-    for start in range(0, len(rows), step):
+    parts = []
+    for block in slices(len(rows), _VALUES_PER_BLOCK // images[0].size):
         check_cancel()
-        parts.append(model.transform(images[rows[start : start + step]]))
+        parts.append(model.transform(images[rows[block]]))
     return np.concatenate(parts)
 
 

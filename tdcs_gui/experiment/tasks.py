@@ -21,6 +21,7 @@ from joblib.externals.loky import get_reusable_executor
 from threadpoolctl import ThreadpoolController
 
 from tdcs_gui.core.errors import Cancelled, InputError
+from tdcs_gui.core.foreground import give_way
 from tdcs_gui.core.progress import Watch
 
 T = TypeVar("T")
@@ -49,6 +50,7 @@ class Control:
     _next_check: float = 0.0
 
     def check(self, *_: object) -> None:
+        give_way()
         if monotonic() >= self._next_check:
             if self.stop_file.exists():
                 raise Cancelled

@@ -12,11 +12,13 @@ from threading import Event, Lock
 from time import monotonic
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
+from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, Slot
 
 from tdcs_gui.core.errors import Cancelled, InputError
+from tdcs_gui.core.foreground import PULSE_SECONDS, give_way, pulse
 
 T = TypeVar("T")
+Refused = Callable[[InputError], object]
 
 #: OpenBLAS overflows the default stack of a QThread on macOS.
 _STACK_BYTES = 16 << 20
@@ -57,9 +59,14 @@ class Job(QThread):
         except Exception as error:
             self.error = error
 
-    def watch(self, done: int, total: int, text: str) -> None:
+    def check(self, *_: object) -> None:
+        """Stop here if the job was cancelled."""
+        give_way()
         if self.cancelled.is_set():
             raise Cancelled
+
+    def watch(self, done: int, total: int, text: str) -> None:
+        self.check()
         self.progress = done, total, text
 
     def post(self, function: Callable[..., object], *arguments: object) -> None:
@@ -77,19 +84,21 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._running: dict[
-            Job, tuple[Callable[[Any], object], Callable[[InputError], object]]
-        ] = {}
+        #: Each job with what to call when it is done, or refused.
+        self._running: dict[Job, tuple[Callable[[Any], object], Refused]] = {}
         self._closed = False
         self._ticker = QTimer(self, interval=round(1000 * _PROGRESS_SECONDS))
         self._ticker.timeout.connect(self.changed)
+        self._pulse = QTimer(self, interval=round(1000 * PULSE_SECONDS))
+        self._pulse.setTimerType(Qt.TimerType.PreciseTimer)
+        self._pulse.timeout.connect(pulse)
 
     def start(
         self,
         lane: str,
         work: Callable[[Job], T],
         done: Callable[[T], object] = lambda _: None,
-        refused: Callable[[InputError], object] | None = None,
+        refused: Refused | None = None,
         title: str = "",
     ) -> None:
         """Start `work`. Jobs with a `title` show in the status bar, where they can be cancelled."""
@@ -100,8 +109,11 @@ class Jobs(QObject):
         self._running[job] = done, refused or (lambda error: self.refused.emit(str(error)))
         job.posted.connect(self._deliver)
         job.finished.connect(self._reap)
+        if not self._ticker.isActive():
+            self._ticker.start()
+            self._pulse.start()
+            pulse()
         job.start()
-        self._ticker.start()
         self.changed.emit()
 
     def cancel(self, *lanes: str) -> None:
@@ -125,12 +137,16 @@ class Jobs(QObject):
     def shut_down(self) -> None:
         """Cancel everything and wait: destroying a live QThread aborts the process."""
         self._closed = True
-        self._ticker.stop()
+        self._rest()
         for job in self._running:
             job.cancelled.set()
         for job in self._running:
             job.wait()
         self._running.clear()
+
+    def _rest(self) -> None:
+        self._ticker.stop()
+        self._pulse.stop()
 
     @Slot(object, object)
     def _deliver(self, job: Job, call: Callable[[], object]) -> None:
@@ -145,7 +161,7 @@ class Jobs(QObject):
         job.wait()
         done, refused = self._running.pop(job)
         if not self._running:
-            self._ticker.stop()
+            self._rest()
         try:
             if job.cancelled.is_set():
                 return

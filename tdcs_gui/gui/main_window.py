@@ -26,6 +26,7 @@ from tdcs_gui.gui.widgets.basics import (
     button,
     column,
     combo,
+    hide_in_place,
     label,
     row,
     set_choices,
@@ -140,11 +141,8 @@ class MainWindow(QMainWindow):
         stop = button("Stop", self.cancel, "Stop this work (Esc).")
         stop.setFlat(True)
         self._working = boxed(row(STRETCH, self._task, self.progress, stop))
-        policy = self._working.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self._working.setSizePolicy(policy)
         self.statusBar().addPermanentWidget(self._working)
-        self._working.hide()
+        hide_in_place(self._working)
 
     def _show_progress(self) -> None:
         shown = self.workspace.jobs.shown
@@ -152,10 +150,13 @@ class MainWindow(QMainWindow):
             self._working.setVisible(bool(shown))
             self._commands.refresh()
         if shown:
-            done, total, text = shown[-1].progress
-            self._task.setText(text)
-            self.progress.setMaximum(total)
-            self.progress.setValue(done)
+            self._task.setText(shown[-1].progress[2])
+            # Later, because a progress bar repaints at once, and all else that waits with it.
+            QTimer.singleShot(1, self, partial(self._move_bar, *shown[-1].progress[:2]))
+
+    def _move_bar(self, done: int, total: int) -> None:
+        self.progress.setMaximum(total)
+        self.progress.setValue(done)
 
     def _refresh(self) -> None:
         session, runs, documents = (

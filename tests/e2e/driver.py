@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMenu
 
 from tdcs_gui.gui.main_window import MainWindow
 from tdcs_gui.gui.panel import Panel
+from tdcs_gui.gui.widgets.plot_frame import PlotFrame
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -29,9 +30,8 @@ class Driver:
         """Wait until no work is running or about to start."""
 
         def quiet():
-            return self.workspace.idle and not any(
-                p.behind for p in self.window.findChildren(Panel)
-            )
+            views = [*self.window.findChildren(Panel), *self.window.findChildren(PlotFrame)]
+            return self.workspace.idle and not any(view.behind for view in views)
 
         calm = 0
         while calm < 2:

@@ -61,6 +61,7 @@ def test_georgia_tech_from_launch_to_exported_curves(app, georgia, tdcs, tmp_pat
     )
     assert "CID" in compare.histogram.chart.title
     QTest.mouseClick(compare.roc.legend, LEFT, pos=compare.roc.legend.places[0].center())
+    app.settle()
     assert pixels_of(compare.roc.view, METHODS["tdcs"].color) == 0
     assert compare.table.rows.hidden == compare.det.hidden == {0}
     compare.table.setCurrentIndex(compare.table.rows.index(0, 0))
@@ -191,7 +192,7 @@ def test_sweep_embedding_and_paper_presets(app, faces, tmp_path):
     assert not embedding.graph.isEnabled()
     app.choose(embedding.method, "TIsoProjection")
     assert len(embedding.view.edges.getData()[0]) == 2 * 6 * 6
-    assert "p1, train" in app.hover(embedding.view, *embedding.view.embedding.points[0])
+    assert "p1, train" in app.hover(embedding.view, *embedding.view.embedding.figure.points[0])
     assert embedding.view.thumbnail.isVisible()
     for name in ("points.svg", "points.csv"):
         app.pick(tmp_path / name)

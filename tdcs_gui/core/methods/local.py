@@ -14,6 +14,7 @@ from tdcs_gui.core.methods.base import SubspaceMethod
 from tdcs_gui.core.methods.discriminant import ridge_discriminant
 from tdcs_gui.core.methods.options import SPACE, Option
 from tdcs_gui.core.progress import FitContext
+from tdcs_gui.core.slicing import slices
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.core.texture import gabor_texture, local_histograms, mirrored_texture
 from tdcs_gui.core.wording import by
@@ -223,9 +224,7 @@ class TDCSLocal(SubspaceMethod):
 
 
 def _blocks(images: Array) -> Iterator[slice]:
-    size = max(1, _BLOCK_VALUES // images[0].size)
-    for start in range(0, len(images), size):
-        yield slice(start, min(start + size, len(images)))
+    return slices(len(images), _BLOCK_VALUES // images[0].size)
 
 
 def _unit_exposure(images: Array) -> Array:

@@ -55,10 +55,11 @@ def build_report(outcome: Outcome) -> Report:
 
 
 def _comparison(run: RunResult) -> list[Block]:
+    roc = run_views.roc_chart(run)
     blocks: list[Block] = [
         run_views.results_table(run),
-        run_views.roc_chart(run),
-        run_views.det_chart(run),
+        roc,
+        run_views.det_chart(run, roc),
         run_views.cmc_chart(run),
         *(run_views.histogram_chart(run, result) for result in run.results),
         *(chart for chart in run_views.convergence_charts(run_views.steps_of(run)) if chart.series),

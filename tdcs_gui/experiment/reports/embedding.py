@@ -1,5 +1,6 @@
 """A two-dimensional view of a fitted method's features."""
 
+from collections.abc import Callable
 from colorsys import hls_to_rgb
 from dataclasses import dataclass
 
@@ -10,56 +11,49 @@ from tdcs_gui.core.tensor import Array
 from tdcs_gui.data.dataset import Dataset
 from tdcs_gui.experiment.reports.blocks import Axis, Scatter
 from tdcs_gui.experiment.results import MethodResult, RunResult
+from tdcs_gui.experiment.search import features_of
 
 #: The plane is fitted to at most this many training images, evenly spread.
 _MOST_FITTED = 600
 #: Past this many edges, an even sample of them is drawn.
 _MOST_EDGES = 20_000
+#: More could not be told apart, so further people repeat them.
+_COLORS = 120
 
 
 @dataclass(frozen=True)
 class Embedding:
     dataset: Dataset
-    #: Rows of the dataset: the first split's training images, then all others that it used.
+    #: Each point's row of the dataset: the first split's training images, then all others it used.
     rows: Array
-    points: Array
-    training_count: int
-    #: Pairs of indices into `points`; empty for a method with no graph.
-    edges: Array
-    #: The share of the training features' variance that the plane shows.
-    variance: float
+    figure: Scatter
 
 
-def embed(run: RunResult, result: MethodResult, dataset: Dataset) -> Embedding:
+def embed(
+    run: RunResult, result: MethodResult, dataset: Dataset, check_cancel: Callable[[], object]
+) -> Embedding:
     """Project on the two leading principal axes of the training images' features."""
     split = run.first_split
     rows = np.r_[split.fit, np.setdiff1d(np.r_[split.gallery, split.probes], split.fit)]
-    features = result.model.transform(dataset.images[rows])
+    features = features_of(result.model, dataset.images, rows, check_cancel)
     pca = PrincipalComponents(features[: len(split.fit) : 1 + len(split.fit) // _MOST_FITTED])
     points = np.zeros((len(rows), 2))
     points[:, : min(2, pca.rank)] = (features - pca.mean) @ fix_signs(pca.axes(min(2, pca.rank)))
     edges = getattr(result.model, "edges_", np.empty((0, 2), int))
     variance = float(pca.scatter_values[:2].sum() / pca.scatter_values.sum())
-    return Embedding(dataset, rows, points, len(split.fit), edges, variance)
-
-
-def embedding_figure(embedding: Embedding, *, graph: bool = True) -> Scatter:
-    dataset, edges = embedding.dataset, embedding.edges
-    # Golden-ratio steps keep the hues of neighbouring people apart, however many there are.
-    shades = (
-        hls_to_rgb(code * 0.618 % 1, 0.42 + 0.1 * (code % 3), 0.7)
-        for code in range(len(dataset.people))
-    )
+    # Golden-ratio steps keep the hues of neighbouring people apart.
+    shades = (hls_to_rgb(code * 0.618 % 1, 0.42 + 0.1 * (code % 3), 0.7) for code in range(_COLORS))
     colors = ["#" + bytes(round(255 * part) for part in shade).hex() for shade in shades]
-    return Scatter(
+    figure = Scatter(
         "Embedding",
         Axis("First principal axis of the features"),
         Axis("Second principal axis"),
-        embedding.points,
-        dataset.labels[embedding.rows].tolist(),
-        [colors[code] for code in dataset.codes[embedding.rows]],
-        np.arange(len(embedding.rows)) >= embedding.training_count,
-        edges[:: 1 + len(edges) // _MOST_EDGES] if graph else edges[:0],
+        points,
+        dataset.labels[rows].tolist(),
+        [colors[code] for code in (dataset.codes[rows] % _COLORS).tolist()],
+        np.arange(len(rows)) >= len(split.fit),
+        edges[:: 1 + len(edges) // _MOST_EDGES],
         "Colour is the person. Circles are the first split's training images, triangles its test "
-        f"images. The plane shows {embedding.variance:.0%} of the features' variance.",
+        f"images. The plane shows {variance:.0%} of the features' variance.",
     )
+    return Embedding(dataset, rows, figure)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from tdcs_gui.core.evaluation import FAR_GRID
 from tdcs_gui.core.progress import Step
@@ -16,7 +17,8 @@ from tdcs_gui.experiment.results import REPORTED_FARS, Line, MethodResult, RunRe
 
 UNRESOLVED = "too few pairs"
 _FAR_LABEL = "False accept rate (FAR)"
-_MOST_EXACT_POINTS = 2000
+#: No plot could show more apart.
+_MOST_THRESHOLDS = 2000
 _MOST_RANKS = 50
 
 
@@ -99,23 +101,12 @@ def _roc_series(run: RunResult, result: MethodResult, *, bands: bool) -> Series:
     curves = np.array([evaluation.roc.tar_curve(grid) for evaluation in evaluations])
     mean = curves.mean(axis=0)
     if len(evaluations) == 1:
-        far, tar = _thinned(*evaluations[0].roc.points())
+        far, tar = evaluations[0].roc.points(_MOST_THRESHOLDS)
         margin = 1.96 * evaluations[0].tar_error[resolved]
     else:
         far, tar, margin = grid, mean, half_width(curves, run.test_to_train)
     band = (np.clip(mean - margin, 0, 1), np.clip(mean + margin, 0, 1), grid) if bands else None
     return Series(result.label, far, tar, result.line.color, result.line.dashes, band)
-
-
-def _thinned(far: Array, tar: Array) -> tuple[Array, Array]:
-    """Drop corners that no plot could show apart. Working in logs keeps the detail at both ends."""
-    if len(far) <= _MOST_EXACT_POINTS:
-        return far, tar
-    travel = np.log(far + 1e-9) - np.log(1 - tar + 1e-6) + 10 * (far + tar)
-    stages = np.floor((travel - travel[0]) * _MOST_EXACT_POINTS / np.ptp(travel) / 2)
-    moved = np.flatnonzero(np.diff(stages))
-    kept = np.unique(np.r_[0, moved, moved + 1, len(far) - 1])
-    return far[kept], tar[kept]
 
 
 def _lowest_far(run: RunResult) -> float:
@@ -147,24 +138,18 @@ def first_split_roc(run: RunResult, result: MethodResult) -> Chart:
     return roc_chart(alone, bands=False)
 
 
-def det_chart(run: RunResult, *, bands: bool = True) -> Chart:
+def det_chart(run: RunResult, roc: Chart) -> Chart:
+    """The same curves as `roc`, as false rejects on normal-deviate axes."""
     series = [
-        Series(
-            s.label,
-            s.x,
-            1 - s.y,
-            s.color,
-            s.dashes,
-            s.band and (1 - s.band[1], 1 - s.band[0], s.band[2]),
-        )
-        for s in roc_chart(run, bands=bands).series
+        structs.replace(s, y=1 - s.y, band=s.band and (1 - s.band[1], 1 - s.band[0], s.band[2]))
+        for s in roc.series
     ]
     return Chart(
         "DET",
         Axis(_FAR_LABEL, "probit", (max(_lowest_far(run), 1e-4), 0.8), rate=True),
         Axis("False reject rate", "probit", (0.001, 0.95), rate=True),
         series,
-        _band_caption(run, bands=bands),
+        roc.caption,
     )
 
 

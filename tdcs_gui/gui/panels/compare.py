@@ -1,10 +1,8 @@
 """The Compare tab: ROC, DET, CMC and score histograms, linked to one table."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QSplitter, QTabWidget
 
 from tdcs_gui.experiment.reports import run_views
-from tdcs_gui.experiment.reports.blocks import Chart
 from tdcs_gui.experiment.reports.compose import notes_of
 from tdcs_gui.gui.actions import Command, Commands
 from tdcs_gui.gui.panel import ResultPanel
@@ -124,15 +122,9 @@ class ComparePanel(ResultPanel):
             bands = self.bands.isChecked()
             roc = run_views.roc_chart(run, log=self.scale.currentData(), bands=bands)
             self.roc.show_chart(roc)
-            det = run_views.det_chart(run, bands=bands)
-            # Drawn a frame later, so that the two plots never hold up the window together.
-            QTimer.singleShot(10, self, lambda: self._show_det(det))
+            self.det.show_chart(run_views.det_chart(run, roc))
             self.caption.setText(f"{self.table.rows.table.caption} {roc.caption}")
             self._link()
-
-    def _show_det(self, chart: Chart) -> None:
-        self.det.show_chart(chart)
-        self.det.restyle(self.table.rows.hidden, self._selected)
 
     def _legend_toggled(self) -> None:
         self.table.rows.set_hidden(self.roc.hidden)

@@ -1,5 +1,7 @@
 """The Lab tab: mix a colour component by hand, and rank colour spaces."""
 
+from weakref import ref
+
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
@@ -29,6 +31,8 @@ class LabPanel(ResultPanel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, Placeholder(""))
         self._wanted: object = None
+        #: The survey that `fisher_map` is of. It is held weakly, because it holds every image.
+        self._mapped: object = None
         self._picture: Array | None = None
         self.fisher_map: FisherMap | None = None
         self.weights: Array = GRAY_WEIGHTS[:, 0]
@@ -141,23 +145,25 @@ class LabPanel(ResultPanel):
         session, survey = self.session, self.session.survey
         assert survey is not None
         source, sample, crop_set = session.collection.source, session.sample, session.crop_set
-        if self._wanted == (wanted := (id(survey), sample)):
+        if self._wanted == (wanted := (ref(survey), sample)):
             return
         self._wanted = wanted
+        known = self.fisher_map if self._mapped == ref(survey) else None
 
         def work(job: Job) -> tuple[FisherMap, Array]:
             dataset = survey.data.first
             rows = [dataset.row_of[key] for key, side in survey.sides.items() if side == "train"]
-            context = FitContext(lambda _: job.watch(0, 0, ""))
-            fisher_map = FisherMap.of(dataset.images[rows], dataset.codes[rows], context)
+            fisher_map = known or FisherMap.of(
+                dataset.images[rows], dataset.codes[rows], FitContext(job.check)
+            )
             if sample.key not in dataset.row_of:
                 return fisher_map, dataset.images[0]
-            return fisher_map, load_crop(
-                source, sample, crop_set, survey.spec, full=True, color=True
-            )
+            picture = load_crop(source, sample, crop_set, survey.spec, full=True, color=True)
+            return fisher_map, picture
 
         def show(loaded: tuple[FisherMap, Array]) -> None:
             self.fisher_map, self._picture = loaded
+            self._mapped = ref(survey)
             self._set_weights(self.weights)
 
         def refused(error: InputError) -> None:

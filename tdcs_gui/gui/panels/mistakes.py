@@ -119,8 +119,7 @@ class MistakesPanel(ResultPanel):
         def work(job: Job) -> list[Mistakes]:
             datasets = data_of(outcome, run.collection, job.watch).datasets
             return [
-                find_mistakes(outcome, r, datasets[r.line.crop_set], lambda: job.watch(0, 0, ""))
-                for r in results
+                find_mistakes(outcome, r, datasets[r.line.crop_set], job.check) for r in results
             ]
 
         def refused(error: InputError) -> None:

@@ -84,7 +84,7 @@ class Editing:
 
         def marked(new: Sample) -> Sample:
             old = self._session.find(new.key) or new
-            return replace(new, pin=old.pin, excluded=old.excluded)
+            return new.changed(pin=old.pin, excluded=old.excluded)
 
         regrouped = self._session.collection.edited(
             samples=in_natural_order(map(marked, samples)), skipped=tuple(skipped)

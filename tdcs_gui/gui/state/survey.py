@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tdcs_gui.experiment.loading import ExperimentData
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Survey:
     spec: Experiment
     data: "ExperimentData"

@@ -28,7 +28,7 @@ def _render(source: Source, sample: Sample, crop_set: CropSet, size: Size) -> Ar
         try:
             picture = source.picture(sample.path)
             region = framing.region(sample.key, *picture.size, size)
-            return picture.render(region, region.natural_size(SIDE))
+            return picture.render(region, region.natural_size(SIDE), for_display=True)
         except InputError:
             continue
     return None
@@ -76,7 +76,7 @@ class Thumbnails(QObject):
         def work(job: Job) -> dict[Key, Array | None]:
             made = {}
             for key, (sample, crop_set) in batch:
-                job.watch(0, 0, "")
+                job.check()
                 made[key] = _render(key[0], sample, crop_set, key[3])
             return made
 

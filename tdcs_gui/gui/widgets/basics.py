@@ -41,10 +41,24 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return widget
 
 
+def centred(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    widget = label(text, role, wrap=wrap)
+    widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return widget
+
+
 def shrinkable(widget: QLabel) -> QLabel:
     """Let a one-line label be cut off, so that a long name cannot widen the window."""
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return widget
+
+
+def hide_in_place(widget: QWidget) -> None:
+    """Hide a widget, and keep its room in the layout whenever it is hidden."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+    widget.hide()
 
 
 def button(

@@ -23,25 +23,27 @@ class _Drawn:
     """The reusable items of one series: updating them is far cheaper than making new ones."""
 
     def __init__(self, box: Any) -> None:
+        self._box = box
         self.band = QGraphicsPolygonItem()
         self.band.setPen(Qt.PenStyle.NoPen)
         self.band.setZValue(-1)
         self.curve = pg.PlotCurveItem()
-        self.marks = pg.ScatterPlotItem(size=7, pen=None)
-        self.items = self.band, self.curve, self.marks
+        #: Made only for a series that has marks: even an empty one is slow to make and paint.
+        self.marks: Any = None
+        self.items = [self.band, self.curve]
         for item in self.items:
             box.addItem(item, ignoreBounds=True)
 
     def draw(self, series: Series, x: Axis, y: Axis, width: float) -> None:
         xs, ys = x.position(series.x), y.position(series.y)
         self.curve.setData(xs, ys, pen=line_pen(series.color, series.dashes, width))
-        marked = np.empty(0, int) if series.marks is None else series.marks
-        self.marks.setData(
-            xs[marked],
-            ys[marked],
-            brush=QColor(series.color),
-            size=emphasised(7),
-        )
+        if series.marks is not None and self.marks is None:
+            self.marks = pg.ScatterPlotItem(pen=None)
+            self.items.append(self.marks)
+            self._box.addItem(self.marks, ignoreBounds=True)
+        if self.marks is not None:
+            at = np.empty(0, int) if series.marks is None else series.marks
+            self.marks.setData(xs[at], ys[at], brush=QColor(series.color), size=emphasised(7))
         outline = QPolygonF()
         if series.band:
             low, high, at = series.band
@@ -82,17 +84,15 @@ class ChartView(PlotFrame):
     def show_chart(self, chart: Chart, frame: Chart | None = None) -> None:
         """Draw `chart`, on axes that fit the series of `frame` if that is given."""
         self._framed = (frame or chart).series
-        if self.chart is None or [s.label for s in chart.series] != [
-            s.label for s in self.chart.series
-        ]:
+        earlier = self.chart.series if self.chart else []
+        if [s.label for s in chart.series] != [s.label for s in earlier]:
             self.hidden = set()
         self.chart = chart
-        self.redraw()
-        self.reset_zoom()
+        self.invalidate(refit=True)
 
     def restyle(self, hidden: Iterable[int], emphasised: int = -1) -> None:
         self.hidden, self._emphasised = set(hidden), emphasised
-        self.redraw()
+        self.invalidate()
 
     def figure(self) -> Chart | None:
         return self.chart and replace(self.chart, series=list(self._visible().values()))

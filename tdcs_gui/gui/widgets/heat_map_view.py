@@ -27,8 +27,7 @@ class HeatMapView(PlotFrame):
 
     def show_heat_map(self, heat_map: HeatMap) -> None:
         self.heat_map = heat_map
-        self.redraw()
-        self.reset_zoom()
+        self.invalidate(refit=True)
 
     def figure(self) -> HeatMap | None:
         return self.heat_map

@@ -49,9 +49,12 @@ class ImageTile(QWidget):
         self.image = QImage()
         self._mark = -1, -1
 
-    def show_pixels(self, pixels: Array | None) -> None:
-        self.image = QImage() if pixels is None else to_qimage(pixels)
+    def show_image(self, image: QImage) -> None:
+        self.image = image
         self.update()
+
+    def show_pixels(self, pixels: Array | None) -> None:
+        self.show_image(QImage() if pixels is None else to_qimage(pixels))
 
     def show_signed(self, values: Array) -> None:
         """Show positive values in orange and negative ones in blue."""

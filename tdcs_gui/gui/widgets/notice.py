@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from tdcs_gui.gui.widgets.basics import STRETCH, button, column, label, row, tooltip
+from tdcs_gui.gui.widgets.basics import STRETCH, button, centred, column, label, row, tooltip
 
 _MOST_CHARACTERS = 420
 
@@ -43,8 +43,7 @@ class Placeholder(QWidget):
 
     def __init__(self, text: str, offer: Offer | None = None) -> None:
         super().__init__()
-        self.message = label(text, "muted", wrap=True)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message = centred(text, "muted", wrap=True)
         offers = [button(*offer, role="primary")] if offer else []
         centre = row(STRETCH, (self.message, 3), STRETCH)
         self.setLayout(column(STRETCH, centre, row(STRETCH, *offers, STRETCH), STRETCH))

@@ -1,17 +1,21 @@
 """What every plot shares: themed axes, a read-out, and the same save and copy actions."""
 
 from html import escape
-from typing import Any
+from time import monotonic
+from typing import Any, ClassVar
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QGuiApplication, QMouseEvent
-from PySide6.QtWidgets import QApplication, QFrame
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QColor, QGuiApplication, QMouseEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QFrame, QLabel
 
 from tdcs_gui.experiment.reports.blocks import Axis, Figure
-from tdcs_gui.gui.widgets.basics import column, label
+from tdcs_gui.gui.widgets.basics import column, hide_in_place, label
 
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True, exitCleanup=False)
+
+#: Left to the event loop between the drawing of one plot and the next.
+_PAUSE_MILLISECONDS = 4
 
 
 class ScaleAxis(pg.AxisItem):  # type: ignore[misc]
@@ -53,7 +57,12 @@ class ScaleAxis(pg.AxisItem):  # type: ignore[misc]
 
 
 class PlotFrame(QFrame):
-    """Subclasses draw in `redraw`, and answer the pointer in `point_at`."""
+    """Subclasses draw in `redraw`, and answer the pointer in `point_at`.
+
+    Plots are drawn only while on show, and take turns, so that many never stall the window.
+    """
+
+    _last_drawn: ClassVar[float] = 0.0
 
     #: The user wants this figure saved.
     save_requested = Signal(object)
@@ -63,6 +72,9 @@ class PlotFrame(QFrame):
         self.setProperty("role", "card")
         self.setAccessibleName(name)
         self.setMinimumSize(220, 150)
+        self._outdated = self._refit = False
+        self._turn = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._turn.timeout.connect(self._take_turn)
         self._axes = {side: ScaleAxis(side) for side in ("bottom", "left")}
         self.view = pg.PlotWidget(axisItems=self._axes, enableMenu=False, background=None)
         self.view.setAccessibleName(f"{name} plot")
@@ -73,12 +85,10 @@ class PlotFrame(QFrame):
         self.plot: Any = self.view.getPlotItem()
         self.plot.hideButtons()
         self.plot.layout.setContentsMargins(0, 8, 20, 0)
-        self.readout = label(role="readout")
-        self.readout.setParent(self.view)
-        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.readout.hide()
+        self.readout = self.overlay()
         self.body = column(self.view, margin=6)
         self.setLayout(self.body)
+        hide_in_place(self.view)
         self.view.viewport().installEventFilter(self)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -94,6 +104,32 @@ class PlotFrame(QFrame):
     @property
     def ink(self) -> QColor:
         return QApplication.palette().text().color()
+
+    @property
+    def behind(self) -> bool:
+        """Whether a change is still waiting to be drawn."""
+        return self._turn.isActive()
+
+    def invalidate(self, *, refit: bool = False) -> None:
+        """Draw again soon and, with `refit`, reset the zoom."""
+        self._outdated, self._refit = True, self._refit or refit
+        if self.isVisible() and not self.behind:
+            self._turn.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._outdated:
+            self._turn.start()
+
+    def _take_turn(self) -> None:
+        if 1000 * (monotonic() - PlotFrame._last_drawn) < _PAUSE_MILLISECONDS:
+            self._turn.start()
+            return
+        self.redraw()
+        if self._refit:
+            self.reset_zoom()
+        self._outdated = self._refit = False
+        self.view.show()
+        PlotFrame._last_drawn = monotonic()
 
     def figure(self) -> Figure | None:
         """What is on show, in the form that exports draw."""
@@ -119,6 +155,14 @@ class PlotFrame(QFrame):
     def copy(self) -> None:
         QGuiApplication.clipboard().setPixmap(self.grab())
 
+    def overlay(self) -> QLabel:
+        """A hidden label that floats over the plot and lets the pointer through."""
+        widget = label(role="readout")
+        widget.setParent(self.view)
+        widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        widget.hide()
+        return widget
+
     def describe_axes(self, x: Axis, y: Axis) -> None:
         self.view.setBackground(QApplication.palette().base().color())
         self._axes["bottom"].describe(x, self.ink)
@@ -131,7 +175,7 @@ class PlotFrame(QFrame):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self.layout() is not None:
-            self.redraw()
+            self.invalidate()
         super().changeEvent(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

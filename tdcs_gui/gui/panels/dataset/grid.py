@@ -32,6 +32,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _ROOT = QModelIndex()
+_IMAGE_FLAGS = Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEnabled
 _CELL_WIDTH, _CELL_HEIGHT, _STRIP, _HEADER_WIDTH = 72, 88, 15, 132
 _STRIP_COLORS = {"train": TRAIN_COLOR, "test": TEST_COLOR}
 
@@ -111,7 +112,7 @@ class GridModel(QAbstractTableModel):
         return self.columns
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return super().flags(index) if self.key_at(index) else Qt.ItemFlag.NoItemFlags
+        return _IMAGE_FLAGS if self.key_at(index) else Qt.ItemFlag.NoItemFlags
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role not in (Role.ToolTipRole, Role.AccessibleTextRole) or not (

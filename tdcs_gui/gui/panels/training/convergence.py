@@ -40,9 +40,9 @@ class MethodColumn(QWidget):
 
     def show_steps(self, line: Line, steps: Sequence[Step], count: int) -> None:
         """Draw the first `count` steps, on axes that fit them all."""
-        if self._shown == (line, id(steps[0]), len(steps), count):
+        if self._shown == (wanted := (line, steps[0], len(steps), count)):
             return
-        self._shown = line, id(steps[0]), len(steps), count
+        self._shown = wanted
         sweeps = 0, max(1.0, *(step.sweep for step in steps))
         whole = convergence_charts({line: steps})
         so_far = whole if count == len(steps) else convergence_charts({line: steps[:count]})
@@ -82,26 +82,22 @@ class Convergence(QWidget):
         self.none = label("None of these methods iterates, so there is no curve to watch.", "muted")
         self.setLayout(column((self._row, 100), row(STRETCH, self.none, STRETCH)))
 
-    def show_steps(self, steps: Mapping[Line, Sequence[Step]], counts: Mapping[Line, int]) -> None:
-        self._wanted = steps, counts
-        self._draw()
-
     def add_column(self) -> None:
         self.columns.append(MethodColumn(self._save))
         self._row.addWidget(self.columns[-1], 1)
         self.columns[-1].hide()
 
+    def show_steps(self, steps: Mapping[Line, Sequence[Step]], counts: Mapping[Line, int]) -> None:
+        self._wanted = steps, counts
+        self._draw()
+
     def _draw(self) -> None:
         steps, counts = self._wanted
+        # Columns are slow to make, so each turn of the event loop adds only one.
         if len(self.columns) < len(steps):
             self.add_column()
-        # One new column per turn of the event loop keeps the window responsive.
-        appearing = [view for view in self.columns[: len(steps)] if view.isHidden()]
-        for view in appearing[:1]:
-            view.show()
-        for view in self.columns[len(steps) :]:
-            view.hide()
-        if len(appearing) > 1 or len(self.columns) < len(steps):
             QTimer.singleShot(1, self, self._draw)
+        for index, view in enumerate(self.columns):
+            view.setVisible(index < len(steps))
         for view, (line, own) in zip(self.columns, steps.items(), strict=False):
             view.show_steps(line, own, counts.get(line, len(own)))
