@@ -1,5 +1,7 @@
 """The `tdcs` command's entry point."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -11,6 +13,10 @@ from tdcs_gui.core.errors import InputError
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 on success, 2 for bad input and 130 when interrupted."""
+    if argv is None:
+        # Collecting the libraries' objects, as they load and at exit, is a fifth of a short run.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

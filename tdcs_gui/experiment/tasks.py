@@ -1,19 +1,19 @@
 """Run independent tasks through joblib, with shared progress and cancellation.
 
-Tasks start on threads, which cost nothing to set up and can stream their steps. Small products
-leave threads waiting for the interpreter lock, so a long job goes on in worker processes.
+Tasks start on threads, which cost nothing to set up and can stream their steps. Where small
+products leave them waiting for the interpreter lock, a long job goes on in worker processes.
 """
 
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
-from time import monotonic
+from time import monotonic, process_time
 from typing import Any, ClassVar, TypeVar
 
 from joblib import Parallel, cpu_count, delayed, parallel_config
@@ -30,8 +30,10 @@ T = TypeVar("T")
 Jobs = int | str | None
 
 _POLL_SECONDS = 0.02
-#: Work that is left must exceed these to pay for starting worker processes, or for reusing them.
-_WORTH_STARTING_SECONDS, _WORTH_REUSING_SECONDS = 8.0, 0.2
+#: Threads that keep this share of the cores busy are as fast as processes.
+_BUSY_ENOUGH = 0.9
+#: The waiting still to come must exceed these to pay for starting processes, or for reusing them.
+_WORTH_STARTING_SECONDS, _WORTH_REUSING_SECONDS = 0.8, 0.1
 _CONNECT_SECONDS = 10
 
 
@@ -129,19 +131,25 @@ class TaskGroup:
             with _cluster(self._cluster):
                 batch.run(range(here, count), "dask", -1)
             return
+        batch.run(self._while_threads_keep_up(batch, here), "threading", self._cores)
+        if len(batch.results) < count and not batch.stopped:
+            TaskGroup._processes_started = True
+            batch.run(range(len(batch.results), count), "loky", self._cores)
+
+    def _while_threads_keep_up(self, batch: "_Batch", here: int) -> Iterator[int]:
+        """Yield task indices until the rest would be done sooner in worker processes."""
+        count, started, spent = len(batch.tasks), monotonic(), process_time()
         # A frozen program has no interpreter to start workers with.
-        stays = self._cores == 1 or getattr(sys, "frozen", False) or count < 2 * self._cores
-        first, started = (
-            count
-            if stays
-            else min(count, max(here, min(count // 4, 2 * self._cores), self._cores)),
-            monotonic(),
-        )
-        batch.run(range(first), "threading", self._cores)
-        left = (monotonic() - started) * (count - first) / max(first, 1)
+        may_move = self._cores > 1 and not getattr(sys, "frozen", False)
         worth = _WORTH_REUSING_SECONDS if TaskGroup._processes_started else _WORTH_STARTING_SECONDS
-        TaskGroup._processes_started |= left > worth
-        batch.run(range(first, count), "loky" if left > worth else "threading", self._cores)
+        for index in range(count):
+            done, elapsed = len(batch.results), monotonic() - started
+            if may_move and index >= here and done >= self._cores and elapsed > worth:
+                busy = (process_time() - spent) / (elapsed * self._cores)
+                left = elapsed * (count - index) / done
+                if busy < _BUSY_ENOUGH and left * (1 - busy) > worth:
+                    return
+            yield index
 
 
 class _Batch:
@@ -154,26 +162,26 @@ class _Batch:
         self.tasks, self._controls, self._on_result = tasks, controls, on_result
         self.results: dict[int, Any] = {}
         self.backend = ""
-        self._stopped = False
+        self.stopped = False
 
     @property
     def units(self) -> int:
         return sum(control.units for control in self._controls)
 
     def stop(self) -> None:
-        self._stopped = True
+        self.stopped = True
         for control in self._controls[:1]:
             control.stop_file.touch()
 
-    def run(self, indices: range, backend: str, workers: int) -> None:
-        if not indices or self._stopped:
+    def run(self, indices: Iterable[int], backend: str, workers: int) -> None:
+        if self.stopped:
             return
         self.backend = backend
         calls = (
             delayed(_attempt)(
                 index, self.tasks[index], self._controls[index], limit_blas=backend != "threading"
             )
-            for index in takewhile(lambda _: not self._stopped, indices)
+            for index in takewhile(lambda _: not self.stopped, indices)
         )
         failure = None
         parallel = Parallel(

@@ -130,9 +130,13 @@ def isometric(images):
     agreement = (
         f"{np.isclose(geodesics, isomap.dist_matrix_, atol=1e-2).mean():.1%} of geodesics equal"
     )
-    for method in (IsoProjection(37, "knn"), TIsoProjection(graph="knn")):
+    for method in (
+        IsoProjection(37, "knn"),
+        IsoProjection(37, "knn", pca=100),
+        TIsoProjection(graph="knn"),
+    ):
         ours, _ = at_best_threads(lambda m=method: m.fit(images))
-        report(f"{method.title} {images.shape}", ours, "Isomap", peer, 2, agreement)
+        report(f"{method} {images.shape}", ours, "Isomap", peer, 2, agreement)
 
 
 def main():

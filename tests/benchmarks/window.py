@@ -9,11 +9,12 @@ from time import perf_counter
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
+from tdcs_gui import Experiment
+from tdcs_gui.data.cache import clear_cache
 from tdcs_gui.experiment.reports import export
 from tdcs_gui.gui.app import create_application
-from tdcs_gui.gui.jobs import load_libraries
 from tdcs_gui.gui.main_window import MainWindow
-from tests.benchmarks.scale import LFW_SIZES, write_set
+from tests.benchmarks.datasets import fifty_thousand, large_photos, like_lfw
 from tests.benchmarks.timing import DATA, GEORGIA, duration, report, timed
 
 BARE = """
@@ -38,11 +39,8 @@ class Probe:
         self.workspace = window.workspace
 
     def until(self, action, finished):
-        loop, ticks, timer = (
-            QEventLoop(),
-            [perf_counter()],
-            QTimer(timerType=Qt.TimerType.PreciseTimer),
-        )
+        loop, ticks = QEventLoop(), [perf_counter()]
+        timer = QTimer(timerType=Qt.TimerType.PreciseTimer)
         timer.timeout.connect(
             lambda: (ticks.append(perf_counter()), finished(ticks[-1] - ticks[0]) and loop.quit())
         )
@@ -51,9 +49,16 @@ class Probe:
         loop.exec()
         return ticks[-1] - ticks[0], max(b - a for a, b in pairwise(ticks))
 
-    def measure(self, title, action):
-        seconds, stall = self.until(action, lambda _: self.workspace.idle)
-        stall = max(stall, self.until(lambda: None, lambda elapsed: elapsed > 0.2)[1])
+    def measure(self, title, action, at_least=0, then=lambda: None):
+        def finished(elapsed):
+            if elapsed > at_least:
+                then()
+            return elapsed > at_least and self.workspace.idle
+
+        seconds, stall = self.until(action, finished)
+        stall = max(
+            stall, self.until(lambda: None, lambda now: now > 0.3 and self.workspace.idle)[1]
+        )
         print(
             f"  {title}: {duration(seconds)}; longest stall {duration(stall)} "
             f"({'met' if stall <= 0.05 else 'MISSED'})",
@@ -79,64 +84,76 @@ class Probe:
         print(f"  {title}: {duration(seconds)} a frame", flush=True)
 
 
+def open_dataset(probe, title, path):
+    clear_cache()
+    probe.measure(f"Open {title}", lambda: probe.workspace.documents.open(Experiment(path), print))
+
+
+def show_results(probe, window):
+    for title in ("Colour", "Lab", "Compare", "Mistakes", "Embedding"):
+        probe.measure(f"Show {title}", lambda t=title: window.tabs.show_tab(t))
+
+
+def papers_datasets(probe, window, folder):
+    workspace, runs = window.workspace, window.workspace.runs
+
+    def export_all(job):
+        export.export_all(
+            runs.selected.outcome, runs.selected.collection, folder / "out", job.watch
+        )
+
+    open_dataset(probe, "750 crops", GEORGIA)
+    probe.measure("Train four methods", runs.train)
+    show_results(probe, window)
+    probe.measure("Export everything", lambda: workspace.jobs.start("export", export_all))
+    probe.measure("Sweep 10 dimensions", lambda: runs.sweep(["dims=2..20..2"], "rank1"))
+    open_dataset(probe, "300 photos", DATA / "georgia_tech/gt_db")
+    probe.measure("Auto-crop them", lambda: workspace.editing.auto_crop(aligned=False, model=None))
+    open_dataset(probe, "YaleB", DATA / "mat/YaleB_32x32.mat")
+    workspace.session.configure(
+        methods=("lda", "isop:graph=knn", "tisop", "tdcs-local"), split="random:30", repeats=50
+    )
+    probe.cancel("50 repeats on YaleB", runs.train)
+    probe.cancel("Table 2", lambda: runs.reproduce("tisop-table2"))
+
+
+def large_dataset(probe, window, title, path, project):
+    workspace, grid = window.workspace, window.tabs.panel("Dataset").grid
+    bar, roc = grid.verticalScrollBar(), window.tabs.panel("Compare").roc
+    open_dataset(probe, title, path)
+    probe.frames("Scroll it", grid.viewport(), lambda n: bar.setValue(bar.maximum() * n // 15))
+    wheel = QTimer(interval=16)
+    wheel.timeout.connect(lambda: bar.setValue((bar.value() + 40) % bar.maximum()))
+    probe.measure("Keep scrolling while thumbnails load", wheel.start, 5, then=wheel.stop)
+    workspace.session.configure(methods=("tdcs",))
+    probe.measure("Train TDCS on it", workspace.runs.train)
+    show_results(probe, window)
+    window.tabs.show_tab("Compare")
+    probe.frames(
+        "Pan its ROC curve", roc.view.viewport(), lambda _: roc.plot.vb.translateBy(x=0.02)
+    )
+    probe.measure("Save it as a project", lambda: workspace.documents.save(project))
+    open_dataset(probe, "that project", project)
+
+
 def main():
     ours, bare = (
         timed(lambda s=s: subprocess.check_call([sys.executable, "-c", s]), 4)[0]
         for s in (OURS, BARE)
     )
     report("Launch", ours, "a bare window", bare, 1 / 1.5)
+    large = {
+        "LFW's shape": like_lfw(),
+        "50,000 images": fifty_thousand(),
+        "300 photos of 24 megapixels": large_photos(),
+    }
     _app = create_application()
-    load_libraries()
     window = MainWindow()
     window.show()
-    probe, workspace = Probe(window), window.workspace
-    session, runs = workspace.session, workspace.runs
-    probe.until(window.warm_up, lambda elapsed: elapsed > 3 and workspace.idle)
-
-    def load(path):
-        return lambda: workspace.documents.open(type(session.settings)(path), print)
-
+    probe = Probe(window)
+    probe.measure("Build the panels after launch", window.warm_up, 3)
     with tempfile.TemporaryDirectory() as name:
-        probe.measure("Open 750 crops", load(GEORGIA))
-        probe.measure("Train four methods", runs.train)
-        for title in ("Colour", "Lab", "Compare", "Mistakes", "Embedding"):
-            probe.measure(f"Show {title}", lambda t=title: window.tabs.show_tab(t))
-        run = runs.selected
-        probe.measure(
-            "Export everything",
-            lambda: workspace.jobs.start(
-                "export",
-                lambda job: export.export_all(
-                    run.outcome, run.collection, Path(name, "out"), job.watch
-                ),
-            ),
-        )
-        probe.measure("Sweep 10 dimensions", lambda: runs.sweep(["dims=2..20..2"], "rank1"))
-        probe.measure("Open 300 photos", load(DATA / "georgia_tech/gt_db"))
-        probe.measure(
-            "Auto-crop them", lambda: workspace.editing.auto_crop(aligned=False, model=None)
-        )
-        probe.measure("Open YaleB", load(DATA / "mat/YaleB_32x32.mat"))
-        session.configure(
-            methods=("lda", "isop:graph=knn", "tisop", "tdcs-local"), split="random:30", repeats=50
-        )
-        probe.cancel("50 repeats on YaleB", runs.train)
-        probe.cancel("Table 2", lambda: runs.reproduce("tisop-table2"))
-        for title, sizes in (("LFW's shape", LFW_SIZES), ("50,000 images", (25,) * 2000)):
-            probe.measure(f"Open {title}", load(write_set(Path(name, f"{len(sizes)}.npz"), sizes)))
-            grid = window.tabs.panel("Dataset").grid
-            probe.frames(
-                "Scroll it",
-                grid.viewport(),
-                lambda n, g=grid: g.verticalScrollBar().setValue(9000 * n),
-            )
-            session.configure(methods=("tdcs",))
-            probe.measure("Train TDCS on it", runs.train)
-            probe.measure("Show Compare", lambda: window.tabs.show_tab("Compare"))
-            roc = window.tabs.panel("Compare").roc
-            probe.frames(
-                "Pan its ROC curve",
-                roc.view.viewport(),
-                lambda n, r=roc: r.plot.vb.translateBy(x=0.02),
-            )
-    workspace.close()
+        papers_datasets(probe, window, Path(name))
+        for title, path in large.items():
+            large_dataset(probe, window, title, path, Path(name, "large.tdcs"))
+    window.workspace.close()

@@ -1,7 +1,9 @@
 """Threads, worker processes and a cluster all give the same numbers."""
 
+import math
 import os
 from functools import partial
+from time import sleep
 
 import pytest
 
@@ -10,8 +12,8 @@ from tdcs_gui.core.progress import unwatched
 from tdcs_gui.experiment import tasks
 from tests.support import rates
 
-RUN = "-m", "tdcs:dims=3..5", "-m", "lda", "--split", "random:4", "--repeats", 4
-SWEEP = "-m", "tisop", "-m", "pca", "--over", "dims=2..4", "--split", "random:4", "--repeats", 3
+RUN = "-m", "tdcs:dims=3..5", "-m", "lda", "--split", "random:4", "--repeats", 8
+SWEEP = "-m", "tisop", "-m", "pca", "--over", "dims=2..4", "--split", "random:4", "--repeats", 8
 
 
 def results(tdcs, faces, *options):
@@ -23,35 +25,39 @@ def results(tdcs, faces, *options):
 
 @pytest.fixture
 def processes(monkeypatch):
+    """Move to worker processes as soon as the first tasks are done."""
+    monkeypatch.setattr(tasks, "_BUSY_ENOUGH", math.inf)
     for name in ("_WORTH_STARTING_SECONDS", "_WORTH_REUSING_SECONDS"):
-        monkeypatch.setattr(tasks, name, 0)
+        monkeypatch.setattr(tasks, name, -math.inf)
+    monkeypatch.setattr(tasks.TaskGroup, "_processes_started", False)
 
 
 def test_worker_processes(tdcs, faces, processes):
     assert results(tdcs, faces, "--jobs", 2) == results(tdcs, faces, "--jobs", 1)
-    assert set(tasks.TaskGroup("", 0, unwatched, 2).run([lambda _: os.getpid()] * 6)) > {
-        os.getpid()
-    }
+    assert tasks.TaskGroup._processes_started
+    ran_in = tasks.TaskGroup("", 0, unwatched, 2).run([lambda _: sleep(0.01) or os.getpid()] * 20)
+    assert set(ran_in) > {os.getpid()}
 
 
-def test_a_cancel_or_a_fault_stops_worker_processes(processes):
-    def work(index, fault, control):
-        control.advance()
-        if index == 2 and fault:
+def test_a_cancel_or_a_fault_stops_worker_processes(processes, tmp_path):
+    parent, running = os.getpid(), tmp_path / "running"
+
+    def work(fault, control):
+        sleep(0.01)
+        if os.getpid() != parent and fault:
             raise InputError("the cause")
-        while index > 2:
+        while os.getpid() != parent:
+            running.touch()
             control.check()
 
     def cancel(done, total, text):
-        if done > 2:
+        if running.exists():
             raise Cancelled
 
-    with pytest.raises(InputError, match="the cause"):
-        tasks.TaskGroup("", 0, unwatched, 2).run(
-            [partial(work, index, True) for index in range(20)]
-        )
     with pytest.raises(Cancelled):
-        tasks.TaskGroup("", 0, cancel, 2).run([partial(work, index, False) for index in range(20)])
+        tasks.TaskGroup("", 0, cancel, 2).run([partial(work, False)] * 20)
+    with pytest.raises(InputError, match="the cause"):
+        tasks.TaskGroup("", 0, unwatched, 2).run([partial(work, False), partial(work, True)] * 10)
 
 
 def test_a_loopback_dask_cluster(tdcs, faces):
