@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tdcs_gui import __version__
-from tdcs_gui.core.methods.options import parse_shape
+from tdcs_gui.core.wording import parse_shape
 
 _DATASET_HELP = "a folder, a .zip, .csv, .mat or .npz file, a .tdcs project, or :demo"
 
@@ -34,8 +34,8 @@ def _add_data_options(parser: ArgumentParser, *, preset: bool = False) -> None:
     add("--preprocess", metavar="STEP", help="none, equalize, standardize or tan-triggs")
     add("--test", metavar="DATASET", help="separate test images; DATASET is then all training")
     add("--person-rule", metavar="RULE",
-        help=("folder, top-folder, folder-path, name, first-field, last-field or "
-        "regex:PATTERN"))  # fmt: skip
+        help="folder, top-folder, folder-path, name, first-field, last-field "
+             "or regex:PATTERN")  # fmt: skip
     add("--image-shape", type=_size, metavar="HxW", help="shape of non-square rows in a .mat file")
     add("--revision", metavar="ID", help="the state of a project's crops that an earlier run used")
     add("--relink", metavar="PATH", help="where a project's images are now")
@@ -118,8 +118,8 @@ def build_parser() -> ArgumentParser:
     _add_data_options(sweep)
     _add_run_options(sweep)
     sweep.add_argument("--over", action="append", required=True, metavar="AXIS=VALUES",
-                       help=("dims, rows, cols, train, size or an option, as in "
-                       "dims=2..20..2"))  # fmt: skip
+                       help="dims, rows, cols, train, size or an option, "
+                            "as in dims=2..20..2")  # fmt: skip
     sweep.add_argument("--measure", choices=("rank1", "tar", "eer"), help="default rank1")
 
     reproduce = command("reproduce", "rerun an experiment of the papers")

@@ -5,10 +5,24 @@ import gc
 import io
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
 
 from tdcs_gui.cli.arguments import build_parser
 from tdcs_gui.cli.terminal import ProgressLine, tell
 from tdcs_gui.core.errors import InputError
+
+#: Each module's subcommands. Only the one in use is imported, which keeps the others quick.
+_COMMANDS = {
+    "experiment_commands": ("run", "sweep", "rank", "reproduce", "methods", "presets"),
+    "model_commands": ("train", "identify", "verify", "enrol"),
+    "data_commands": ("info", "crop", "download", "clear-cache"),
+}
+
+
+def _command(name: str) -> Any:
+    module = next(module for module, names in _COMMANDS.items() if name in names)
+    return getattr(import_module(f"tdcs_gui.cli.{module}"), name.replace("-", "_"))
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,11 +35,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     arguments = build_parser().parse_args(argv)
-    from tdcs_gui.cli.commands import COMMANDS  # noqa: PLC0415 - keeps --help quick
-
     progress = ProgressLine(quiet=getattr(arguments, "json", False))
     try:
-        COMMANDS[arguments.command](arguments, progress)
+        _command(arguments.command)(arguments, progress)
     except (InputError, OSError, MemoryError) as error:
         progress.clear()
         tell(f"tdcs: error: {str(error) or 'There is not enough memory.'}")

@@ -3,25 +3,17 @@
 import json
 from argparse import Namespace
 
+from tdcs_gui.cli.settings import experiment_of
 from tdcs_gui.cli.terminal import ProgressLine, show, tell
-from tdcs_gui.experiment.recognition.model import (
-    HOLDS_FACE_DATA,
-    Model,
-    caveat,
-    load_model,
-    model_path,
-)
+from tdcs_gui.experiment.recognition.answers import caveat
+from tdcs_gui.experiment.recognition.model import HOLDS_FACE_DATA, Model, load_model, model_path
 from tdcs_gui.experiment.recognition.training import train_model
-from tdcs_gui.experiment.spec import Experiment
 
 
 def _save(model: Model, arguments: Namespace) -> None:
     model.save(arguments.model)
     tell(HOLDS_FACE_DATA)
-    show(
-        f"Saved {arguments.model}: {model.title}, {len(model.labels):,} images of "
-        f"{len(model.people):,} people"
-    )
+    show(f"Saved {arguments.model}: {model}")
 
 
 def _qualify(asked: float, promised: float) -> None:
@@ -29,18 +21,18 @@ def _qualify(asked: float, promised: float) -> None:
         tell(f"Note: {text}")
 
 
-def train(spec: Experiment, arguments: Namespace, progress: ProgressLine) -> None:
+def train(arguments: Namespace, progress: ProgressLine) -> None:
     model_path(arguments.model)
-    model = train_model(spec, watch=progress)
+    model = train_model(experiment_of(arguments, methods=(), split="auto"), watch=progress)
     progress.clear()
     _save(model, arguments)
 
 
-def enrol(arguments: Namespace) -> None:
+def enrol(arguments: Namespace, progress: ProgressLine) -> None:
     _save(load_model(arguments.model).enrol(arguments.person, arguments.photos), arguments)
 
 
-def identify(arguments: Namespace) -> None:
+def identify(arguments: Namespace, progress: ProgressLine) -> None:
     model = load_model(arguments.model)
     found = [
         (photo, model.identify(photo, arguments.far, arguments.top)) for photo in arguments.photos
@@ -61,7 +53,7 @@ def identify(arguments: Namespace) -> None:
             )
 
 
-def verify(arguments: Namespace) -> None:
+def verify(arguments: Namespace, progress: ProgressLine) -> None:
     result = load_model(arguments.model).verify(arguments.first, arguments.second, arguments.far)
     _qualify(arguments.far, result.far)
     if arguments.json:

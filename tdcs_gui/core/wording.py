@@ -1,11 +1,17 @@
-"""Small pieces of phrasing shared by messages."""
+"""Counts, lists and sizes as the user reads and types them."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:
     """Return "1 image" or "1,200 images"."""
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def headcount(images: int, people: int, noun: str = "image") -> str:
+    """Return "750 images of 50 people"."""
+    return f"{counted(images, noun)} of {counted(people, 'person', 'people')}"
 
 
 def some_of(names: Iterable[object], most: int = 5) -> str:
@@ -18,3 +24,8 @@ def some_of(names: Iterable[object], most: int = 5) -> str:
 def by(sizes: Sequence[int], sign: str = "×") -> str:
     """Return "32×32" for (32, 32)."""
     return sign.join(str(size) for size in sizes)
+
+
+def parse_shape(text: str) -> tuple[int, ...]:
+    """Read "10x10x3". Raises `ValueError` for anything else."""
+    return tuple(int(part) for part in re.split("[xX×]", text))

@@ -1,4 +1,4 @@
-"""Write a file whole or not at all."""
+"""Write a file whole or not at all, and a folder only where nothing is lost."""
 
 import os
 import shutil
@@ -36,3 +36,9 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
 def write_bytes(path: Path, content: bytes) -> None:
     with atomic_write(path) as file:
         file.write(content)
+
+
+def require_empty_folder(folder: Path) -> None:
+    """Two exports must never be mixed, nor anything else overwritten."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is not empty. Export to a new or empty folder.")

@@ -7,7 +7,7 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import unwatched
 from tdcs_gui.data.collection import Collection
 from tdcs_gui.data.crops import Crop
-from tdcs_gui.data.sources import FolderSource, ZipSource
+from tdcs_gui.data.file_sources import FolderSource, ZipSource
 
 #: The files are numbered as if every person had this many images.
 _SLOTS_PER_PERSON = 20

@@ -3,21 +3,19 @@
 Keys include a hash of the source file's bytes, so a changed file is never served from it.
 """
 
-import os
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import Self
 
-from platformdirs import user_cache_path
+from tdcs_gui.data.user_folders import cache_folder
 
 MAX_CACHE_BYTES = 1 << 30
 
 
 def cache_file() -> Path:
-    folder = os.environ.get("TDCS_CACHE_DIR") or user_cache_path("tdcs-studio", appauthor=False)
-    return Path(folder) / "crops.sqlite"
+    return cache_folder() / "crops.sqlite"
 
 
 def clear_cache() -> int:

@@ -1,7 +1,6 @@
 """Public datasets and the YuNet model: downloaded on request, or accepted by hand."""
 
 import hashlib
-import os
 import shutil
 import tomllib
 from dataclasses import dataclass
@@ -9,20 +8,15 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
-from platformdirs import user_data_path
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Watch, unwatched
 from tdcs_gui.core.resources import resource
 from tdcs_gui.data.atomic import atomic_write
+from tdcs_gui.data.user_folders import data_folder
 
 MAX_DOWNLOAD_BYTES = 1 << 30
 _TIMEOUT_SECONDS = 10
-
-
-def data_folder() -> Path:
-    """Where downloads and recovery files are kept."""
-    return Path(os.environ.get("TDCS_DATA_DIR") or user_data_path("tdcs-studio", appauthor=False))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from PIL import Image
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Watch, unwatched
+from tdcs_gui.data.atomic import require_empty_folder
 from tdcs_gui.data.collection import Collection
 from tdcs_gui.data.dataset import Dataset
 from tdcs_gui.data.decoding import to_bytes
@@ -38,8 +39,7 @@ def export_crops(
 
 
 def _write_folder(dataset: Dataset, target: Path, watch: Watch) -> None:
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise InputError(f"{target} is not empty. Export crops to a new or empty folder.")
+    require_empty_folder(target)
     if dataset.images.min() < 0 or dataset.images.max() > 1:
         raise InputError("These preprocessed values do not fit in PNG files. Use .npz or .mat.")
     partial = target.with_name(f".{uuid4().hex}.partial")

@@ -10,8 +10,8 @@ from pathlib import Path
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.data.collection import Sample, Side
 from tdcs_gui.data.crops import Box, Crop
+from tdcs_gui.data.file_sources import MAX_FILES
 from tdcs_gui.data.layouts import same_spelling
-from tdcs_gui.data.sources import MAX_FILES
 
 MANIFEST_SUFFIXES = (".csv", ".tsv")
 MAX_MANIFEST_BYTES = 128 << 20

@@ -14,7 +14,8 @@ from tdcs_gui.core.tensor import Array
 from tdcs_gui.core.wording import by, some_of
 from tdcs_gui.data.atomic import atomic_write
 from tdcs_gui.data.crops import Size
-from tdcs_gui.data.sources import ArraySource, open_archive
+from tdcs_gui.data.file_sources import open_archive
+from tdcs_gui.data.sources import ArraySource
 
 MATRIX_SUFFIXES = (".mat", ".npz")
 _NAME_PAIRS = (("fea", "gnd"), ("images", "labels"), ("x", "y"), ("images", "target"))

@@ -18,18 +18,11 @@ from tdcs_gui.data.collection import (
 from tdcs_gui.data.crops import Crop, CropSet, Size
 from tdcs_gui.data.decoding import IMAGE_SUFFIXES, is_image
 from tdcs_gui.data.demo import DEMO, DemoSource, demo_samples
+from tdcs_gui.data.file_sources import FileSource, FolderSource, ZipSource
 from tdcs_gui.data.layouts import group_by_person
 from tdcs_gui.data.manifest import MANIFEST_SUFFIXES, read_manifest
 from tdcs_gui.data.matrices import MATRIX_SUFFIXES, read_matrix_file
-from tdcs_gui.data.sources import (
-    ArraySource,
-    FileSource,
-    FolderSource,
-    PairSource,
-    Skipped,
-    Source,
-    ZipSource,
-)
+from tdcs_gui.data.sources import ArraySource, PairSource, Skipped, Source
 
 _CAMERA_RAW = frozenset({".dng", ".cr2", ".cr3", ".nef", ".arw", ".orf", ".raf", ".rw2"})
 _CLUTTER = re.compile(r"(_ambient\.pgm|\.(bad|bak|tmp|db|txt|log|xmp)|~)$", re.IGNORECASE)

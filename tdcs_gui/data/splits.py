@@ -1,7 +1,5 @@
-"""Protocols that divide a dataset into training and test images."""
+"""Divide a dataset into training and test images, keeping copies of one picture apart."""
 
-import math
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -11,21 +9,10 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.core.wording import counted, some_of
 from tdcs_gui.data.dataset import Dataset
+from tdcs_gui.data.protocols import RANDOM_PROTOCOLS, default_protocol, parse_protocol
 
 MAX_REPEATS = 1000
 MAX_LEAVE_ONE_OUT = 5000
-
-#: Each protocol's name in the window, and the form of its argument.
-PROTOCOLS = {
-    "first": ("First k per person", "K"),
-    "random": ("Random k per person", "K"),
-    "kfold": ("k-fold", "K"),
-    "loo": ("Leave one out", ""),
-    "shots": ("Chosen shot numbers", "1-7/14-20"),
-    "folders": ("Train and test folders", ""),
-    "people": ("People-disjoint", "N"),
-}
-RANDOM_PROTOCOLS = ("random", "kfold", "people")
 
 
 @dataclass(frozen=True)
@@ -35,6 +22,11 @@ class Split:
     fit: Array
     gallery: Array
     probes: Array
+
+    @property
+    def unseen(self) -> Array:
+        """The rows that are used, but not learned from."""
+        return np.setdiff1d(np.r_[self.gallery, self.probes], self.fit)
 
 
 #: Splits whose scores are pooled into one result: one, or all the folds of leave-one-out.
@@ -50,35 +42,7 @@ class Plan:
     @property
     def test_to_train(self) -> float:
         split = self.trials[0][0]
-        return len(np.union1d(split.probes, np.setdiff1d(split.gallery, split.fit))) / len(
-            split.fit
-        )
-
-
-def default_protocol(dataset: Dataset) -> str:
-    """The dataset's own train and test folders, or the first half of each person's images."""
-    if {"train", "test"} <= {sample.side for sample in dataset.samples}:
-        return "folders"
-    sizes = np.bincount(dataset.codes)
-    typical = float(np.median(sizes[sizes > 1])) if sizes.max() > 1 else 1.0
-    return f"first:{max(math.ceil(typical / 2), min(2, sizes.max() - 1))}"
-
-
-def parse_protocol(text: str) -> tuple[str, str]:
-    """Check a protocol such as `random:5`, and return its kind and argument."""
-    kind, _, argument = (part.strip() for part in text.lower().partition(":"))
-    if kind not in PROTOCOLS:
-        forms = ", ".join(
-            f"{name}:{form}" if form else name for name, (_, form) in PROTOCOLS.items()
-        )
-        raise InputError(f"There is no split “{text}”. Use one of: {forms}.")
-    form = PROTOCOLS[kind][1]
-    shots = r"\d{1,9}(-\d{1,9})?(,\d{1,9}(-\d{1,9})?)*"
-    pattern = f"{shots}(/{shots})?" if kind == "shots" else r"0*[1-9]\d{0,8}" if form else ""
-    if not re.fullmatch(pattern, argument := argument.replace(" ", "")):
-        whole = ", with a whole number above zero" if len(form) == 1 else ""
-        raise InputError(f"Write the split “{text}” as {kind}{form and ':'}{form}{whole}.")
-    return kind, argument
+        return len(split.unseen) / len(split.fit)
 
 
 def make_plan(datasets: Sequence[Dataset], protocol: str, repeats: int = 1, seed: int = 0) -> Plan:
@@ -183,9 +147,8 @@ class _Splitter:
                     f"Shot {shots[train & test][0]} is named for both training and test."
                 )
             return train, test
-        train = _positions(self._codes, random if self._kind == "random" else None) < int(
-            self._argument
-        )
+        positions = _positions(self._codes, random if self._kind == "random" else None)
+        train = positions < int(self._argument)
         return train, ~train
 
     def _people_disjoint(self, random: np.random.Generator) -> Split:

@@ -5,7 +5,7 @@ from typing import Any
 
 import xxhash
 
-from tdcs_gui.core.wording import counted
+from tdcs_gui.core.wording import headcount
 from tdcs_gui.data.dataset import Dataset
 from tdcs_gui.data.sources import Skipped, Source
 
@@ -38,6 +38,6 @@ class DatasetSummary:
         return {"images": self.images, "people": len(self.people), "skipped": skipped}
 
     def __str__(self) -> str:
-        images = counted(self.images, "colour image" if self.color else "gray image")
+        noun = "colour image" if self.color else "gray image"
         skipped = f", {len(self.skipped):,} skipped" if self.skipped else ""
-        return f"{self.name}: {images} of {counted(len(self.people), 'person', 'people')}{skipped}"
+        return f"{self.name}: {headcount(self.images, len(self.people), noun)}{skipped}"

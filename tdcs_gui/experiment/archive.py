@@ -19,7 +19,7 @@ from tdcs_gui.core.methods.registry import all_methods, find_method
 from tdcs_gui.core.progress import Step
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.data.atomic import atomic_write
-from tdcs_gui.data.sources import open_archive
+from tdcs_gui.data.file_sources import open_archive
 
 T = TypeVar("T")
 

@@ -3,10 +3,14 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.progress import Watch, unwatched
 from tdcs_gui.data.collection import Collection
+from tdcs_gui.experiment.loading import ExperimentData, load_data
 from tdcs_gui.experiment.presets.reproduction import Reproduction
-from tdcs_gui.experiment.results import RunResult, SweepResult
+from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.spec import Kind
+from tdcs_gui.experiment.sweep_result import SweepResult
 
 Outcome = RunResult | SweepResult | Reproduction
 
@@ -42,9 +46,7 @@ class Run:
             return self.outcome
         spec = replace(self.outcome.spec, revision=self.collection.revision)
         if project is not None:
-            spec = replace(
-                spec, dataset=str(project), test="", person_rule="auto", image_shape=None
-            )
+            spec = spec.on_project(project)
         return replace(self.outcome, spec=spec)
 
     def same_images(self, collection: Collection) -> bool:
@@ -54,3 +56,11 @@ class Run:
             own.crop_sets.get(name) == collection.crop_sets.get(name)
             for name in self.outcome.spec.crops
         )
+
+
+def data_of(run: RunResult, collection: Collection, watch: Watch = unwatched) -> ExperimentData:
+    """Load the images of an earlier run again, refusing if the files have since changed."""
+    data = load_data(run.spec, collection, watch)
+    if data.summary.content != run.dataset.content:
+        raise InputError("The image files have changed since this run. Train again.")
+    return data

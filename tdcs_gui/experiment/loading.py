@@ -6,25 +6,21 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from tdcs_gui.core.color import GRAY_WEIGHTS, components
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Watch, unwatched
-from tdcs_gui.core.tensor import Array
 from tdcs_gui.data.autocrop import detect_faces, with_found_crops
 from tdcs_gui.data.box_files import read_box_files
-from tdcs_gui.data.collection import ALIGNED_CROP_SET, DEFAULT_CROP_SET, Collection, Sample
+from tdcs_gui.data.collection import ALIGNED_CROP_SET, DEFAULT_CROP_SET, Collection
 from tdcs_gui.data.crops import CropSet, Size
 from tdcs_gui.data.dataset import Dataset, decode_collection
 from tdcs_gui.data.opening import open_collection
 from tdcs_gui.data.preprocessing import preprocess
-from tdcs_gui.data.sources import Source
+from tdcs_gui.data.splits import Plan, make_plan
+from tdcs_gui.data.summary import DatasetSummary
 from tdcs_gui.experiment.spec import Experiment
 
 #: Words of `--crop` that cannot name a crop set, and the set that each stands for in results.
 CROP_MODES = {"none": "whole", "detect": DEFAULT_CROP_SET, "align": ALIGNED_CROP_SET}
-_LONGEST_CROP = 1024
 
 
 @dataclass(frozen=True)
@@ -38,6 +34,14 @@ class ExperimentData:
     @property
     def first(self) -> Dataset:
         return next(iter(self.datasets.values()))
+
+    @property
+    def summary(self) -> DatasetSummary:
+        return DatasetSummary.of(self.collection.source, self.first)
+
+    def plan(self, spec: Experiment) -> Plan:
+        """The splits that all these datasets share."""
+        return make_plan(list(self.datasets.values()), spec.split, spec.repeats, spec.seed)
 
 
 def load_dataset(
@@ -103,26 +107,6 @@ def load_data(
     )
     datasets = _common([replace(d, images=preprocess(d.images, spec.preprocess)) for d in decoded])
     return ExperimentData(collection, crop_sets, dict(zip(crop_sets, datasets, strict=True)))
-
-
-def load_crop(
-    source: Source, sample: Sample, crop_set: CropSet, spec: Experiment, *, full: bool, color: bool
-) -> Array:
-    """One sample as training sees it, or with `full` at the crop's own resolution."""
-    picture = source.picture(sample.path)
-    region = crop_set.region(sample.key, *picture.size, spec.size)
-    size = region.natural_size(_LONGEST_CROP) if full else spec.size
-    pixels = picture.render(region, size, for_display=full)
-    return as_tensor(pixels, spec.preprocess, color=color)
-
-
-def as_tensor(pixels: Array, preprocessing: str, *, color: bool) -> Array:
-    """One rendered crop with the channels and preprocessing of a dataset."""
-    planes = np.atleast_3d(pixels / np.float32(255 if pixels.dtype == np.uint8 else 1))
-    image = np.broadcast_to(planes, (*planes.shape[:2], 3))
-    if not color:
-        image = (planes if planes.shape[2] == 1 else components(image, GRAY_WEIGHTS))[..., 0]
-    return np.asarray(preprocess(image[None], preprocessing)[0])
 
 
 def _crop_set(

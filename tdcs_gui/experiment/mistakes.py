@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from tdcs_gui.core.roc import Roc
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.data.dataset import Dataset
 from tdcs_gui.experiment.results import MethodResult, RunResult
+from tdcs_gui.experiment.search import features_of
 
 MOST_PAIRS = 10_000
 
@@ -84,29 +86,21 @@ def find_mistakes(
             "Leave-one-out has a model per image. Use another split to see the mistakes of one."
         )
     split, codes = run.first_split, dataset.codes
-    features = (
-        result.model.transform(dataset.images[rows]) for rows in (split.probes, split.gallery)
-    )
-    distances = Distances(next(features), next(features), run.spec.metric)
+    probes = features_of(result.model, dataset.images, split.probes, check_cancel)
+    gallery = features_of(result.model, dataset.images, split.gallery, check_cancel)
+    distances = Distances(probes, gallery, run.spec.metric)
     impostors = genuine = Pairs(np.empty((0, 2), int), np.empty(0, np.float32))
     nearest, nearest_own = [], []
     for block in distances.row_blocks():
         check_cancel()
         scores, tested = distances.between(block), split.probes[block]
         same = codes[tested, None] == codes[split.gallery]
-
-        def pairs(
-            rows: Array, columns: Array, scores: Array = scores, tested: Array = tested
-        ) -> Pairs:
-            return Pairs(np.c_[tested[rows], split.gallery[columns]], scores[rows, columns])
-
+        pairs, each = partial(_pairs, scores, tested, split.gallery), np.arange(len(tested))
         bar = impostors.scores[-1] if len(impostors.scores) == MOST_PAIRS else np.inf
         impostors = _worst(_joined([impostors, pairs(*np.nonzero(~same & (scores < bar)))]), 1)
         genuine = _worst(_joined([genuine, pairs(*np.nonzero(same))]), -1)
-        nearest.append(pairs(np.arange(len(tested)), scores.argmin(axis=1)))
-        nearest_own.append(
-            pairs(np.arange(len(tested)), np.where(same, scores, np.inf).argmin(axis=1))
-        )
+        nearest.append(pairs(each, scores.argmin(axis=1)))
+        nearest_own.append(pairs(each, np.where(same, scores, np.inf).argmin(axis=1)))
     return Mistakes(
         dataset,
         result.trials[0].evaluation.roc,
@@ -115,6 +109,10 @@ def find_mistakes(
         _joined(nearest),
         _joined(nearest_own),
     )
+
+
+def _pairs(scores: Array, probes: Array, gallery: Array, rows: Array, columns: Array) -> Pairs:
+    return Pairs(np.c_[probes[rows], gallery[columns]], scores[rows, columns])
 
 
 def _joined(parts: list[Pairs]) -> Pairs:

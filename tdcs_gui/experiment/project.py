@@ -17,8 +17,9 @@ from tdcs_gui.experiment.history import Run
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.presets.reproduction import Reproduction
 from tdcs_gui.experiment.reports.compose import build_report
-from tdcs_gui.experiment.results import RunResult, SweepResult
+from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.spec import Experiment
+from tdcs_gui.experiment.sweep_result import SweepResult
 
 FORMAT, VERSION = "TDCS Studio project", 1
 _PROBED_SAMPLES = 10
@@ -119,8 +120,7 @@ class _StoredSettings:
 
 def project_settings(path: Path) -> Experiment:
     """The settings that were last in use, as an experiment on this project."""
-    saved = read_archive(path, FORMAT, VERSION, _StoredSettings).settings
-    return replace(saved, dataset=str(path), test="", person_rule="auto", image_shape=None)
+    return read_archive(path, FORMAT, VERSION, _StoredSettings).settings.on_project(path)
 
 
 def load_project(path: Path, relink: Sequence[str] | None = None) -> Project:
@@ -139,16 +139,12 @@ def load_project(path: Path, relink: Sequence[str] | None = None) -> Project:
         Collection(source, r.samples, r.skipped, r.crop_sets, r.name) for r in stored.revisions
     ]
 
-    def relocated(spec: Experiment) -> Experiment:
-        dataset, *test = source.locations
-        return replace(spec, dataset=dataset, test="".join(test))
-
     runs = [
         Run(
             run.number,
             run.finished,
             collections[run.revision],
-            replace(outcome, spec=relocated(outcome.spec)),
+            replace(outcome, spec=outcome.spec.on_images(source.locations)),
         )
         for run in stored.runs
         if (outcome := run.comparison or run.sweep or run.reproduction)
@@ -161,7 +157,7 @@ def load_project(path: Path, relink: Sequence[str] | None = None) -> Project:
         raise InputError(
             f"{path} is damaged: its results do not fit together ({error})."
         ) from error
-    return Project(collections[0], relocated(stored.settings), runs)
+    return Project(collections[0], stored.settings.on_images(source.locations), runs)
 
 
 def _exercise(runs: Sequence[Run], settings: Experiment) -> None:

@@ -1,15 +1,11 @@
-"""What a run found. Every table, plot and export reads these records."""
+"""What a comparison found. Every table, plot and export reads these records."""
 
-import platform
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from functools import cache
-from importlib.metadata import version
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from tdcs_gui import __version__
 from tdcs_gui.core.color import ColorScatter
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.evaluation import Evaluation
@@ -19,15 +15,10 @@ from tdcs_gui.core.tensor import Array
 from tdcs_gui.data.splits import Split
 from tdcs_gui.data.summary import DatasetSummary
 from tdcs_gui.experiment.method_spec import MethodSpec
+from tdcs_gui.experiment.provenance import with_provenance
 from tdcs_gui.experiment.spec import Experiment
 
 REPORTED_FARS = (0.001, 0.01)
-
-
-@cache
-def software_versions() -> dict[str, str]:
-    libraries = {name: version(name) for name in ("numpy", "scipy", "scikit-learn", "pillow")}
-    return {"TDCS Studio": __version__, "Python": platform.python_version(), **libraries}
 
 
 @dataclass(frozen=True)
@@ -166,19 +157,14 @@ class RunResult:
 
     def to_json(self) -> dict[str, Any]:
         tests = {rate: self.p_values(rate) for rate in ("rank1", "eer")}
-        return {
-            "dataset": self.dataset.to_json(),
-            "results": [
-                {**result.to_json(), "p_value": {rate: p[index] for rate, p in tests.items()}}
-                for index, result in enumerate(self.results)
-            ],
-            "notes": self.notes,
-            "settings": asdict(self.spec),
-            "versions": self.versions,
-        }
+        results = [
+            {**result.to_json(), "p_value": {rate: p[index] for rate, p in tests.items()}}
+            for index, result in enumerate(self.results)
+        ]
+        return with_provenance(self, results=results)
 
     def __str__(self) -> str:
-        from tdcs_gui.experiment.reports.run_views import results_table  # noqa: PLC0415 - it imports this
+        from tdcs_gui.experiment.reports.run_tables import results_table  # noqa: PLC0415 - it imports this
 
         return str(results_table(self))
 
@@ -199,49 +185,3 @@ def baseline_index(baseline: str, lines: Sequence[Line]) -> int:
     if not matches:
         raise InputError(f"The baseline {baseline} is not one of the methods being compared.")
     return matches[0]
-
-
-@dataclass(frozen=True)
-class SweepAxis:
-    name: str
-    label: str
-    #: As shown to the user.
-    values: list[str]
-
-
-@dataclass(frozen=True)
-class SweepResult:
-    """Test scores over a grid of settings. Cells that are not yet or cannot be scored are NaN."""
-
-    spec: Experiment
-    dataset: DatasetSummary
-    lines: list[Line]
-    axes: list[SweepAxis]
-    #: Of shape (lines, first axis[, second axis], splits).
-    scores: Array
-    notes: list[str]
-    versions: dict[str, str]
-
-    def means(self) -> Array:
-        """The mean over the splits scored so far."""
-        known = np.count_nonzero(~np.isnan(self.scores), axis=-1)
-        return np.asarray(np.nansum(self.scores, axis=-1) / np.where(known, known, np.nan))
-
-    def to_json(self) -> dict[str, Any]:
-        means = np.ma.masked_invalid(self.means()).tolist()
-        return {
-            "dataset": self.dataset.to_json(),
-            "axes": [{"name": axis.name, "values": axis.values} for axis in self.axes],
-            "results": [
-                {"method": line.method, "crop": line.crop_set, self.spec.measure: cells}
-                for line, cells in zip(self.lines, means, strict=True)
-            ],
-            "notes": self.notes,
-            "settings": asdict(self.spec),
-            "versions": self.versions,
-        }
-
-    def __str__(self) -> str:
-        from tdcs_gui.experiment.reports.sweep_views import sweep_table  # noqa: PLC0415 - it imports this
-
-        return str(sweep_table(self))

@@ -1,7 +1,7 @@
 """Score many settings of one method, reusing all work that they share."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,13 +9,14 @@ import numpy as np
 from tdcs_gui.core.distances import Metric, nearest_by_prefix
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.evaluation import Comparison, evaluate
-from tdcs_gui.core.methods.base import SubspaceMethod, VectorMethod
+from tdcs_gui.core.methods.base import SubspaceMethod
+from tdcs_gui.core.methods.families import VectorMethod
 from tdcs_gui.core.progress import Memo
 from tdcs_gui.core.slicing import slices
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.data.dataset import Dataset
 from tdcs_gui.data.splits import Split, Trial, fold_numbers
-from tdcs_gui.experiment.method_spec import describe
+from tdcs_gui.experiment.method_spec import MethodSpec, describe
 from tdcs_gui.experiment.spec import Measure
 
 Setting = dict[str, Any]
@@ -53,6 +54,16 @@ class Search:
     #: Why settings could not be fitted.
     faults: dict[int, str] = field(default_factory=dict)
 
+    @classmethod
+    def of(cls, method: MethodSpec, dataset: Dataset, training: Array, metric: Metric) -> "Search":
+        """Every setting that `method` lists, for these training rows."""
+        settings = method.settings(dataset.images.shape[1:], dataset.codes[training])
+        return cls(method.entry.estimator, settings, dataset, metric)
+
+    def started(self, check_cancel: Callable[..., object]) -> "Search":
+        """A copy for one task, so that tasks on several threads keep their faults apart."""
+        return replace(self, check_cancel=check_cancel, faults={})
+
     @property
     def varied(self) -> list[str]:
         """The options in which the settings differ."""
@@ -88,6 +99,8 @@ class Search:
 
     def best_by_validation(self, training_rows: Array, seed: int) -> Setting:
         """Choose by rank-1 on held-out folds of the training images; no other image is read."""
+        if len(self.settings) == 1:
+            return self.settings[0]
         codes, pictures = self.dataset.codes, self.dataset.picture_groups
         folds = fold_numbers(codes[training_rows], _VALIDATION_FOLDS, np.random.default_rng(seed))
         splits: list[Split] = []
@@ -120,22 +133,11 @@ class Search:
             yield from zip(sizes, codes[split.gallery][nearest] == codes[split.probes], strict=True)
 
     def _comparisons(self, split: Split) -> Iterator[tuple[int, Comparison]]:
-        probe_people, gallery_people = (
-            self.dataset.codes[split.probes],
-            self.dataset.codes[split.gallery],
-        )
+        tested, enrolled = self.dataset.codes[split.probes], self.dataset.codes[split.gallery]
         for sizes, probes, gallery in self._features(split):
             for index, size in sizes.items():
-                yield (
-                    index,
-                    Comparison(
-                        probes[:, :size],
-                        probe_people,
-                        gallery[:, :size],
-                        gallery_people,
-                        self.metric,
-                    ),
-                )
+                sides = probes[:, :size], tested, gallery[:, :size], enrolled
+                yield index, Comparison(*sides, self.metric)
 
     def _features(self, split: Split) -> Iterator[tuple[dict[int, int], Array, Array]]:
         """For each fit: the feature count of every setting that it serves, and the features."""

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, get_args
 
 from tdcs_gui.core.distances import Metric
@@ -74,6 +74,15 @@ class Experiment:
     @property
     def from_project(self) -> bool:
         return self.dataset.lower().endswith(PROJECT_SUFFIX) and not os.path.isdir(self.dataset)  # noqa: PTH112
+
+    def on_images(self, locations: Sequence[str]) -> "Experiment":
+        """The same experiment on one source location, or on a training and a test one."""
+        dataset, *test = locations
+        return replace(self, dataset=dataset, test="".join(test))
+
+    def on_project(self, path: os.PathLike[str]) -> "Experiment":
+        """The same experiment on a project, which fixes its own images and people."""
+        return replace(self, dataset=os.fspath(path), test="", person_rule="auto", image_shape=None)
 
     def stated(self, preset: str = "") -> dict[str, Any]:
         """The fields, other than the dataset, that are needed to repeat this experiment."""

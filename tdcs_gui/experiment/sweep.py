@@ -10,17 +10,18 @@ from typing import Any
 import numpy as np
 
 from tdcs_gui.core.errors import InputError
-from tdcs_gui.core.methods.base import TensorMethod
+from tdcs_gui.core.methods.families import TensorMethod
 from tdcs_gui.core.methods.options import Option, format_value
 from tdcs_gui.core.progress import Watch, unwatched
-from tdcs_gui.data.splits import Plan, Trial, make_plan, parse_protocol
-from tdcs_gui.data.summary import DatasetSummary
+from tdcs_gui.data.protocols import parse_protocol
+from tdcs_gui.data.splits import Plan, Trial
 from tdcs_gui.experiment.lines import lines_of, with_methods
 from tdcs_gui.experiment.loading import ExperimentData, load_data
-from tdcs_gui.experiment.method_spec import MAX_CANDIDATES, MethodSpec, parse_values
-from tdcs_gui.experiment.results import SweepAxis, SweepResult, software_versions
+from tdcs_gui.experiment.method_spec import MAX_CANDIDATES, SEARCH, MethodSpec, parse_values
+from tdcs_gui.experiment.provenance import software_versions
 from tdcs_gui.experiment.search import Search, Setting
 from tdcs_gui.experiment.spec import Experiment, Measure
+from tdcs_gui.experiment.sweep_result import SweepAxis, SweepResult
 from tdcs_gui.experiment.tasks import Control, Jobs, TaskGroup
 
 #: Axes that are not simply a method's option.
@@ -64,7 +65,7 @@ def _parse_axes(over: Sequence[str], methods: Sequence[MethodSpec]) -> list[_Axi
     if math.prod(len(axis.values) for axis in axes) > MAX_CANDIDATES:
         raise InputError(f"A sweep has at most {MAX_CANDIDATES:,} cells.")
     for method in methods:
-        if method.options.get("dims") == "search" or any(
+        if method.options.get("dims") == SEARCH or any(
             len(v) > 1 for v in method.listed_values().values()
         ):
             raise InputError(f"In a sweep each option takes one value, but {method} lists several.")
@@ -96,7 +97,7 @@ def run_sweep(
     `on_start` receives the result at once; its `scores` then fill in as cells finish.
     """
     data = data or load_data(spec, watch=watch)
-    plan = make_plan(list(data.datasets.values()), spec.split, spec.repeats, spec.seed)
+    plan = data.plan(spec)
     spec = replace(with_methods(spec, data), split=plan.protocol)
     axes = _parse_axes(spec.over, [MethodSpec.parse(method) for method in spec.methods])
     kind = parse_protocol(plan.protocol)[0]
@@ -106,7 +107,7 @@ def run_sweep(
     shape = [len(axis.values) for axis in axes]
     result = SweepResult(
         spec,
-        DatasetSummary.of(data.collection.source, data.first),
+        data.summary,
         lines,
         [SweepAxis(a.option.name, a.option.label, list(map(format_value, a.values))) for a in axes],
         np.full((len(lines), *shape, len(plan.trials)), np.nan),
@@ -127,7 +128,7 @@ def run_sweep(
             load_data(replace(spec, size=(side, side)), data.collection, watch) if side else data
         )
         split = f"{kind}:{train}" if train else spec.split
-        plan = make_plan(list(staged.datasets.values()), split, spec.repeats, spec.seed)
+        plan = staged.plan(replace(spec, split=split))
         notes += [*plan.notes, *_fill(result, points, staged, plan, group)]
     result.notes.extend(dict.fromkeys(notes))
     if np.isnan(result.scores).all():
@@ -193,7 +194,7 @@ def _score(
     on_score: Callable[[int, float], None] | None,
     control: Control,
 ) -> tuple[dict[int, float], list[str]]:
-    search, scores = replace(search, check_cancel=control.check, faults={}), {}
+    search, scores = search.started(control.check), {}
     for setting, value in search.scores(trial, measure):
         scores[setting] = value
         if on_score:

@@ -44,7 +44,7 @@ def create_application() -> "QApplication":
     from PySide6.QtCore import QSettings
     from PySide6.QtWidgets import QApplication
 
-    from tdcs_gui.gui.jobs import collect_garbage_in
+    from tdcs_gui.gui.garbage import collect_garbage_in
     from tdcs_gui.gui.theme import apply_theme
 
     app = cast(QApplication, QApplication.instance() or QApplication(sys.argv[:1]))

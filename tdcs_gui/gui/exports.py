@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from tdcs_gui.experiment.reports.blocks import Figure, Table
     from tdcs_gui.experiment.results import MethodResult, RunResult
 
+_ARRAY_SUFFIXES = (".npz", ".mat")
+
 
 class Exports:
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
@@ -36,17 +38,14 @@ class Exports:
         self._write(path, lambda _, path: export.save_table(table, path))
 
     def scores(self, run: "Run", outcome: "RunResult", result: "MethodResult") -> None:
+        from tdcs_gui.experiment.history import data_of
         from tdcs_gui.experiment.reports import blocks, export
 
         def write(job: Job, path: Path) -> None:
-            export.save_scores(
-                outcome, result, export.data_of(outcome, run.collection, job.watch), path
-            )
+            export.save_scores(outcome, result, data_of(outcome, run.collection, job.watch), path)
 
-        self._write(
-            self._ask("Save scores and features", blocks.slug(result.label), (".npz", ".mat")),
-            write,
-        )
+        stem = blocks.slug(result.label)
+        self._write(self._ask("Save scores and features", stem, _ARRAY_SUFFIXES), write)
 
     def report(self) -> None:
         from tdcs_gui.experiment.reports import export
@@ -79,7 +78,7 @@ class Exports:
                 prompts.ask_folder(self._parent, "Choose an empty folder for the crops"), write
             )
         else:
-            self._write(self._ask("Save crops", "crops", (".npz", ".mat")), write)
+            self._write(self._ask("Save crops", "crops", _ARRAY_SUFFIXES), write)
 
     def copy(self, *, python: bool) -> None:
         from tdcs_gui.experiment.reports.compose import command_of, script_of

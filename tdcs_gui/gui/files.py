@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from tdcs_gui.core.errors import InputError
-from tdcs_gui.core.methods.options import parse_shape
+from tdcs_gui.core.wording import parse_shape
 from tdcs_gui.data.decoding import IMAGE_SUFFIXES
 from tdcs_gui.experiment.spec import MODEL_SUFFIX, PROJECT_SUFFIX, Experiment
 from tdcs_gui.gui.dialogs import prompts
@@ -18,8 +18,8 @@ from tdcs_gui.gui.state.preferences import set_detector_model
 from tdcs_gui.gui.state.workspace import Workspace
 
 _DATASET_FILES = (
-    "Projects, models and datasets (*.tdcs *.tdcsmodel *.zip *.csv *.tsv *.mat "
-    "*.npz);;All files (*)"
+    "Projects, models and datasets (*.tdcs *.tdcsmodel *.zip *.csv *.tsv *.mat *.npz)"
+    ";;All files (*)"
 )
 
 

@@ -4,12 +4,10 @@ Work runs in named lanes. A new job supersedes the one in its lane, and nothing 
 or cancelled job produces ever reaches the window.
 """
 
-import gc
 from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
 from threading import Event, Lock
-from time import monotonic
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, Slot
@@ -28,9 +26,9 @@ _IMPORT_LOCK = Lock()
 
 @cache
 def load_libraries() -> None:
-    """Import the slow libraries. Jobs call this first, so that two never import them at once."""
+    """Import the slow libraries. Every job does so first, and two never do so at once."""
     with _IMPORT_LOCK:
-        for name in ("project", "presets.catalogue", "reports.export", "sweep", "color_lab"):
+        for name in ("project", "presets.catalogue", "reports.export", "sweep", "color_ranking"):
             import_module(f"tdcs_gui.experiment.{name}")
         # Spinning BLAS threads would take the core that the window needs. Runs set their own limit.
         import_module("threadpoolctl").threadpool_limits(1, "blas")
@@ -53,6 +51,7 @@ class Job(QThread):
 
     def run(self) -> None:
         try:
+            load_libraries()
             self.result = self._work(self)
         except Cancelled:
             self.cancelled.set()
@@ -173,24 +172,3 @@ class Jobs(QObject):
                 self.crashed.emit(job.error)
         finally:
             self.changed.emit()
-
-
-def collect_garbage_in(owner: QObject) -> None:
-    """Collect cycles only in this thread: a Qt object that a worker frees can crash the process."""
-    gc.disable()
-    last_full = monotonic()
-
-    def collect() -> None:
-        nonlocal last_full
-        full = monotonic() - last_full > 30
-        gc.collect(2 if full else 0)
-        last_full = monotonic() if full else last_full
-
-    timer = QTimer(owner, interval=500)
-    timer.timeout.connect(collect)
-    timer.start()
-
-
-def settle_heap() -> None:
-    """Exempt the imported libraries' objects from collection, which then takes far less time."""
-    gc.freeze()

@@ -7,30 +7,25 @@ from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QProgressBar, QStackedWidget, QToolBar
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from tdcs_gui.core.resources import resource
 from tdcs_gui.gui.dialogs import prompts
 from tdcs_gui.gui.files import Files
-from tdcs_gui.gui.help import HelpDock, Tour
-from tdcs_gui.gui.jobs import load_libraries, settle_heap
+from tdcs_gui.gui.garbage import settle_heap
+from tdcs_gui.gui.help import HelpDock
 from tdcs_gui.gui.menus import build_menus
+from tdcs_gui.gui.progress_strip import ProgressStrip
 from tdcs_gui.gui.recovery_notice import RecoveryNotice
+from tdcs_gui.gui.run_bar import RunBar
 from tdcs_gui.gui.state.workspace import Workspace
 from tdcs_gui.gui.tabs import TABS, Tabs, panel_class
 from tdcs_gui.gui.theme import is_presenting, set_presenting
+from tdcs_gui.gui.tour import Tour
 from tdcs_gui.gui.welcome import Welcome
 from tdcs_gui.gui.widgets.basics import (
-    STRETCH,
     boxed,
-    button,
     column,
-    combo,
-    hide_in_place,
-    label,
-    row,
-    set_choices,
-    shrinkable,
 )
 from tdcs_gui.gui.widgets.notice import Notice
 
@@ -64,11 +59,13 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(
             boxed(column(self.recovery, self.tour, self.problem, (self._pages, 1)))
         )
-        self._build_tool_bar()
-        self._build_status_bar()
+        self.run_bar = RunBar(workspace, self.tabs)
+        self.addToolBar(self.run_bar)
+        self.progress = ProgressStrip(workspace.jobs)
+        self.statusBar().addPermanentWidget(self.progress)
         self._commands, self._image_menu = build_menus(self)
 
-        workspace.jobs.changed.connect(self._show_progress)
+        self.progress.toggled.connect(self._commands.refresh)
         workspace.jobs.refused.connect(self.problem.say)
         workspace.jobs.crashed.connect(self.show_unexpected)
         workspace.announced.connect(self._announce)
@@ -101,93 +98,29 @@ class MainWindow(QMainWindow):
                 steps.pop(0)()
                 QTimer.singleShot(10, self, proceed)
 
-        self.workspace.jobs.start("libraries", lambda _: load_libraries(), proceed)
-
-    def cancel(self) -> None:
-        """Stop the newest job, the one whose progress is on show."""
-        self.workspace.jobs.cancel(*(job.lane for job in self.workspace.jobs.shown[-1:]))
+        # Every job loads the libraries first.
+        self.workspace.jobs.start("libraries", lambda _: None, proceed)
 
     def toggle_presentation(self) -> None:
         set_presenting(presenting := not is_presenting())
         others = self.windowState() & ~Qt.WindowState.WindowFullScreen
         self.setWindowState(others | Qt.WindowState.WindowFullScreen if presenting else others)
-        self._announce("Press F11 to leave the presentation" * presenting)
+        self._announce("Press F11 to leave the presentation" if presenting else "")
 
     def show_unexpected(self, error: BaseException) -> None:
         prompts.show_unexpected(self, error)
 
-    def _build_tool_bar(self) -> None:
-        runs = self.workspace.runs
-        self.summary = shrinkable(label(role="heading"))
-        self.history = combo(
-            "Run history", tip="Every run since the program started. Choose one to show it."
-        )
-        self.history.setMaximumWidth(430)
-        self.history.activated.connect(self._choose_run)
-        self.train_button = button(
-            "Train", runs.train, "Train and test the ticked methods (Ctrl+R).", "primary"
-        )
-        self.cancel_button = button("Cancel", runs.cancel, "Stop the run (Esc).")
-        self._tool_bar = QToolBar("Run", movable=False)
-        self._tool_bar.addWidget(
-            boxed(row((self.summary, 1), self.history, self.train_button, self.cancel_button))
-        )
-        self.addToolBar(self._tool_bar)
-
-    def _build_status_bar(self) -> None:
-        self._task = label()
-        self.progress = QProgressBar(textVisible=False)
-        self.progress.setFixedSize(200, 12)
-        stop = button("Stop", self.cancel, "Stop this work (Esc).")
-        stop.setFlat(True)
-        self._working = boxed(row(STRETCH, self._task, self.progress, stop))
-        self.statusBar().addPermanentWidget(self._working)
-        hide_in_place(self._working)
-
-    def _show_progress(self) -> None:
-        shown = self.workspace.jobs.shown
-        if bool(shown) == self._working.isHidden():
-            self._working.setVisible(bool(shown))
-            self._commands.refresh()
-        if shown:
-            self._task.setText(shown[-1].progress[2])
-            # Later, because a progress bar repaints at once, and all else that waits with it.
-            QTimer.singleShot(1, self, partial(self._move_bar, *shown[-1].progress[:2]))
-
-    def _move_bar(self, done: int, total: int) -> None:
-        self.progress.setMaximum(total)
-        self.progress.setValue(done)
-
     def _refresh(self) -> None:
-        session, runs, documents = (
-            self.workspace.session,
-            self.workspace.runs,
-            self.workspace.documents,
-        )
-        self._tool_bar.setVisible(session.is_open)
+        session, documents = self.workspace.session, self.workspace.documents
+        self.run_bar.refresh()
         self._image_menu.menuAction().setVisible(session.is_open)
         self._commands.refresh()
         if not session.is_open:
             self.setWindowTitle("TDCS Studio")
             return
-        source = session.collection.source
-        name = documents.path.name if documents.path else source.name
+        name = documents.path.name if documents.path else session.collection.source.name
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – TDCS Studio")
         self.setWindowModified(documents.unsaved)
-        self.summary.setText(str(session.survey.summary) if session.survey else source.name)
-        titles = [
-            (f"{run.title} ({run.finished[11:16]})", index)
-            for index, run in enumerate(runs.history)
-        ]
-        chosen = runs.history.index(runs.selected) if runs.selected else -1
-        set_choices(
-            self.history,
-            titles if runs.selected else [("No run on this dataset", -1), *titles],
-            chosen,
-        )
-        self.history.setVisible(bool(titles))
-        self.train_button.setEnabled(not runs.busy)
-        self.cancel_button.setEnabled(runs.busy)
 
     def _opened(self) -> None:
         self._dismiss()
@@ -212,13 +145,6 @@ class MainWindow(QMainWindow):
         self._dismiss()
         if (live := self.workspace.runs.live) and self.tabs.title != "Lab":
             self.tabs.show_kind(live.kind)
-
-    def _choose_run(self) -> None:
-        if (index := self.history.currentData()) >= 0:
-            run = self.workspace.runs.history[index]
-            self.workspace.runs.select(run)
-            if self.tabs.kind != run.kind:
-                self.tabs.show_kind(run.kind)
 
     def _announce(self, text: str) -> None:
         self.statusBar().showMessage(text, _ANNOUNCE_MILLISECONDS)

@@ -45,10 +45,8 @@ def build_menus(window: "MainWindow") -> tuple[Commands, QMenu]:
     commands.fill(file, _saving(window))
 
     edit = bar.addMenu("&Edit")
-    undo, redo = (
-        session.undo_stack.createUndoAction(window),
-        session.undo_stack.createRedoAction(window),
-    )
+    undo = session.undo_stack.createUndoAction(window)
+    redo = session.undo_stack.createRedoAction(window)
     undo.setShortcuts(Key.Undo)
     redo.setShortcuts(Key.Redo)
     edit.addActions([undo, redo])
@@ -59,7 +57,7 @@ def build_menus(window: "MainWindow") -> tuple[Commands, QMenu]:
         bar.addMenu("&Run"),
         [
             train,
-            Command("&Cancel", window.cancel, "Esc", lambda: workspace.jobs.shown),
+            Command("&Cancel", window.progress.stop, "Esc", lambda: workspace.jobs.shown),
             None,
             Command(
                 "&Delete this run…", partial(_delete_run, window), enabled=lambda: runs.selected

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.spec import Kind
 from tdcs_gui.gui.exports import Exports
+from tdcs_gui.gui.state.staleness import staleness
 from tdcs_gui.gui.state.workspace import Workspace
 from tdcs_gui.gui.widgets.notice import Notice, Placeholder
 
@@ -85,5 +86,5 @@ class ResultPanel(Panel):
     def show_state(self, *, has_content: bool, live: bool = False) -> None:
         self.pages.setCurrentWidget(self.content if has_content else self.placeholder)
         run = None if live else self.run
-        reason = run and self.runs.staleness(run)
+        reason = run and staleness(run, self.session)
         self.stale.say(f"Run {run.number} is stale. {reason}" if run and reason else "")

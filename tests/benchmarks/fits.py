@@ -82,10 +82,8 @@ def same_distances(first, second):
 
 
 def vector_methods(images, labels):
-    rows, gray = (
-        images.reshape(len(images), -1),
-        list(np.uint8(images * 255).reshape(len(images), 32, -1)),
-    )
+    rows = images.reshape(len(images), -1)
+    gray = list(np.uint8(images * 255).reshape(len(images), 32, -1))
     solvers = ["full", "arpack"] + ["covariance_eigh"] * (rows.shape[1] <= 1024)
 
     def opencv(create):

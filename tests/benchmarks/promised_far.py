@@ -9,7 +9,7 @@ import numpy as np
 
 from tdcs_gui import Experiment, load_dataset, train_model
 from tdcs_gui.experiment.loading import collection_of
-from tdcs_gui.experiment.recognition.model import Face
+from tdcs_gui.experiment.recognition.answers import Face
 from tests.support import real_data_folder
 
 STRANGERS, ENROLLED, ENROLLED_PHOTOS = 12, 3, 3

@@ -82,3 +82,16 @@ def test_paired_tests_agree_with_scipy():
     assert mcnemar_test(first, second) == pytest.approx(stats.binomtest(2, 11).pvalue)
     assert mcnemar_test(first, first) == 1
     assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_thinned_curve_lies_on_the_whole_one_and_keeps_its_low_far_detail(seed):
+    random, people = np.random.default_rng(seed), np.arange(600) % 10
+    probes, gallery = random.normal(random.normal(size=(10, 8))[people], size=(2, 600, 8))
+    roc = evaluate([Comparison(probes, people, gallery, people)]).roc
+    whole, (far, tar) = roc.points(), roc.points(2000)
+    assert len(far) < 4000 < len(whole[0]) / 10
+    assert set(zip(far, tar, strict=True)) <= set(zip(*whole, strict=True))
+    assert (np.diff(far) >= 0).all() and (np.diff(tar) >= 0).all()
+    rates = np.geomspace(1.5 / roc.impostors, 1, 300)
+    assert_allclose(np.interp(rates, far, tar), roc.tar_curve(rates), rtol=0.02, atol=1e-4)

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.io import savemat
 
 from tdcs_gui import load_dataset
+from tdcs_gui.data.sources import ArraySource
 from tests.support import random_faces
 
 IMAGES, LABELS = random_faces((4,) * 3, (8, 8), noise=0.5)
@@ -129,3 +130,28 @@ def test_a_manifest_as_users_save_it_gives_the_same_dataset(faces, text):
 def test_a_faulty_manifest_names_the_cause(faces, tdcs, content, cause):
     (faces / "list.csv").write_bytes(content)
     assert cause in tdcs.error("info", faces / "list.csv")
+
+
+@pytest.mark.parametrize("kind", ["gray", "gray in three channels", "colour"])
+@pytest.mark.parametrize("in_order", [True, False])
+def test_arrays_at_the_working_size_load_as_they_do_picture_by_picture(
+    tmp_path, monkeypatch, kind, in_order
+):
+    images, labels = random_faces((4,) * 3, (8, 6) if kind == "gray" else (8, 6, 3))
+    if kind == "gray in three channels":
+        images[...] = images[..., :1]
+    np.savez(tmp_path / "set.npz", images=images, labels=labels if in_order else labels[::-1])
+    at_once = load_dataset(tmp_path / "set.npz", (8, 6))
+    monkeypatch.setattr(ArraySource, "stored", lambda *_: None)
+    one_by_one = load_dataset(tmp_path / "set.npz", (8, 6))
+    assert at_once.is_color == (kind == "colour")
+    for name in ("images", "labels", "paths", "source_sizes"):
+        assert_array_equal(getattr(at_once, name), getattr(one_by_one, name), strict=True)
+    assert at_once.digests == one_by_one.digests
+
+
+def test_a_row_with_nan_is_skipped_at_the_working_size_too(tmp_path):
+    images = IMAGES.copy()
+    images[4, 0, 0] = np.nan
+    np.savez(tmp_path / "set.npz", images=images, labels=LABELS)
+    assert [entry.path for entry in load_dataset(tmp_path / "set.npz", (8, 8)).skipped] == ["5"]

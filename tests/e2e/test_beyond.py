@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from scipy.spatial.distance import cdist
 
 from tests.core import literal
-from tests.e2e.driver import LEFT, plot_point
-from tests.support import cosines, write_faces
+from tests.e2e.driver import LEFT, pixels_of, plot_point
+from tests.support import cosines, random_faces, write_faces
 
 
 def test_the_lab_mixes_maps_and_ranks(app, faces):
@@ -26,6 +26,14 @@ def test_the_lab_mixes_maps_and_ranks(app, faces):
         QTest.mouseClick(lab.map, LEFT, pos=lab.map.place(lab.fisher_map.landmarks[name]).toPoint())
         assert cosines(lab.weights, lab.fisher_map.landmarks[name]) > 0.999
 
+    shown, image = lab.fisher_map, lab.component.image
+    app.session.select([app.session.collection.samples[9].key])
+    app.settle()
+    assert lab.fisher_map is shown and lab.component.image != image
+    app.session.configure(split="first:6")
+    app.settle()
+    assert lab.fisher_map.ratio(lab.weights) != shown.ratio(lab.weights)
+
     app.click("Add to my matrix")
     app.click("Rank the spaces")
     assert lab.isVisible()
@@ -35,14 +43,26 @@ def test_the_lab_mixes_maps_and_ranks(app, faces):
     assert not lab.stale.text
 
 
+def test_a_large_embedding_is_thinned_on_screen_and_whole_in_exports(app, tmp_path):
+    images, labels = random_faces((16,) * 200, (32, 32))
+    np.savez(tmp_path / "many.npz", images=images, labels=labels)
+    app.open(tmp_path / "many.npz")
+    app.session.configure(methods=("2dlda",))
+    app.click("Train")
+    panel = app.tab("Embedding")
+    assert "3,000 of the 3,200 images are drawn" in panel.caption.text()
+    assert pixels_of(panel.view.view, panel.view.figure().colors[0]) > 0
+    app.pick(tmp_path / "points.csv")
+    app.click("Export figure…")
+    assert len((tmp_path / "points.csv").read_text("utf-8").splitlines()) == 1 + 3200
+
+
 def test_a_click_on_the_curve_shows_the_pairs_behind_it(app, faces):
     app.open(faces)
     app.click("Train")
-    panel, run, dataset = (
-        app.tab("Mistakes"),
-        app.runs.selected.outcome,
-        app.session.survey.data.first,
-    )
+    panel = app.tab("Mistakes")
+    run = app.runs.selected.outcome
+    dataset = app.session.survey.data.first
     app.choose(panel.method, "2D-LDA")
     app.choose(panel.other, "TDCS")
     QTest.mouseClick(panel.roc.view.viewport(), LEFT, pos=plot_point(panel.roc, -1, 0.5))
@@ -65,7 +85,7 @@ def test_a_click_on_the_curve_shows_the_pairs_behind_it(app, faces):
     right, other_right = (same[np.arange(24), s.argmin(axis=1)] for s in (scores, others))
     assert panel.misidentified.count() == np.sum(~right) > 0
     assert panel.disagreements.count() == np.sum(right != other_right)
-    tested, nearest, own = (caption.split()[0] for _, caption in panel.misidentified.card(0).faces)
+    tested, nearest, own = (caption.split()[0] for _, caption in panel.misidentified.card(0))
     assert tested == own != nearest
     assert len(panel.people.rows.table.rows) == 6
 

@@ -21,7 +21,7 @@ from tests.support import rates, write_faces
 def test_georgia_tech_from_launch_to_exported_curves(app, georgia, tdcs, tmp_path):
     app.pick(georgia)
     app.click("Open a folder…")
-    assert "750 colour images of 50 people" in app.window.summary.text()
+    assert "750 colour images of 50 people" in app.window.run_bar.summary.text()
     assert app.tab("Dataset").counts.text() == "400 train, 350 test"
     assert 0 < len(app.workspace.thumbnails) < 150
 
@@ -129,7 +129,7 @@ def test_forms_history_replay_and_staleness(app, faces, tdcs):
     assert again["results"][2]["p_value"]["rank1"] is None
 
     app.tab("Training")
-    app.choose(app.window.history, "Run 1")
+    app.choose(app.window.run_bar.history, "Run 1")
     assert "Run 1 is stale" in training.stale.text
     app.press("Replay")
     app.press("Pause")

@@ -74,10 +74,10 @@ def test_random_use_never_crashes_or_shows_a_stale_result_as_current(
         lambda: app.session.configure(
             methods=dice.choice([("lda",), ("2dlda", "tisop"), ("mpca", "raw")])
         ): 1,
-        lambda: app.window.train_button.click(): 8,
+        lambda: app.window.run_bar.train.click(): 8,
         lambda: app.runs.sweep(["dims=2..4"], "rank1"): 1,
         lambda: app.runs.reproduce("tdcs-fig8"): 1,
-        lambda: app.window.cancel(): 2,
+        lambda: app.window.progress.stop(): 2,
         lambda: app.session.undo_stack.undo(): 3,
         lambda: app.session.undo_stack.redo(): 1,
         lambda: app.window.tabs.show_tab(dice.choice(list(TABS))): 8,

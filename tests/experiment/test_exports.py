@@ -68,10 +68,8 @@ def test_everything_is_exported_and_names_stay_text(awkward, tmp_path, tdcs):
     assert len(drawing.findall(".//{*}path")) > 10
     assert not drawing.findall(".//{*}image")
     assert not PdfReader(out / "figure-1-roc.pdf").pages[0].images
-    arrays, matlab = (
-        np.load(out / "scores-1-tdcs.npz"),
-        loadmat(out / "scores-1-tdcs.mat", simplify_cells=True),
-    )
+    arrays = np.load(out / "scores-1-tdcs.npz")
+    matlab = loadmat(out / "scores-1-tdcs.mat", simplify_cells=True)
     assert_allclose(
         arrays["scores"], cdist(arrays["test_features"], arrays["train_features"]), rtol=1e-5
     )

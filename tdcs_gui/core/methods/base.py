@@ -12,27 +12,11 @@ from tdcs_gui.core.classes import Classes
 from tdcs_gui.core.color import GRAY_WEIGHTS, WHY_NOT_ON_GRAY, components, is_gray
 from tdcs_gui.core.color_spaces import NONLINEAR, channel_count, fixed_matrix
 from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.methods.inputs import all_equal, as_images, classes_of
 from tdcs_gui.core.methods.options import Option
 from tdcs_gui.core.progress import FitContext, Memo, Progress
-from tdcs_gui.core.tensor import Array, project
+from tdcs_gui.core.tensor import Array
 from tdcs_gui.core.wording import by
-
-
-def as_images(values: ArrayLike) -> Array:
-    """Return finite, contiguous samples: float64 as given, anything else as float32."""
-    images = np.asarray(values)
-    if images.dtype.kind not in "biuf" or not 2 <= images.ndim <= 4 or not images.size:
-        raise InputError(
-            "Images must be a numeric array of shape (N, H, W) or (N, H, W, C), "
-            f"not {images.dtype} of shape {images.shape}."
-        )
-    if images.ndim == 4 and images.shape[3] == 1:
-        images = images[..., 0]
-    images = np.ascontiguousarray(images, np.float64 if images.dtype == np.float64 else np.float32)
-    with np.errstate(all="ignore"):
-        if not np.isfinite(np.vdot(images, images)):
-            raise InputError("The images hold NaN, infinite or overflowing values.")
-    return images
 
 
 class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -57,6 +41,8 @@ class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     summary: ClassVar[str] = ""
     options: ClassVar[tuple[Option, ...]] = ()
     needs_color: ClassVar[bool] = False
+    #: Whether it works on rows and columns, and so cannot take flattened images.
+    needs_grid: ClassVar[bool] = False
     #: Marks a method of our own, so that nobody credits it to the papers.
     is_extension: ClassVar[bool] = False
     #: Names the columns of `color_matrix_`, as in T1, T2, T3.
@@ -86,14 +72,14 @@ class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.check(images.shape[1:])
         if self.needs_color and is_gray(images):
             raise self._gray_error()
-        classes = context.once("classes", lambda: _classes(images, y))
+        classes = context.once("classes", lambda: classes_of(images, y))
         if self.supervised:
             self._check_classes(images, classes)
         context.report("preparing")
         context.scope = self.space
         self.space_matrix_ = context.once("space", lambda: self._space(images, classes, context))
         seen = context.once("seen", lambda: self._in_space(images))
-        if _all_equal(seen, np.zeros(len(seen), int)):
+        if all_equal(seen, np.zeros(len(seen), int)):
             raise InputError("All training images are identical, so there is nothing to learn.")
         self.color_matrix_: Array | None = None
         self._fit(seen, classes, context)
@@ -122,6 +108,8 @@ class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             option.check(getattr(self, option.name))
         if len(shape) < 3 and (self.needs_color or self.space not in self.gray_spaces):
             raise self._gray_error()
+        if len(shape) < 2 and self.needs_grid:
+            raise InputError(f"{self.title} needs (N, H, W[, C]) images, not flat rows.")
         if len(shape) == 3 and shape[2] != 3 and self.space != "rgb":
             raise InputError(f"space={self.space} needs three channels, not {shape[2]}.")
         if self.needs_color and channel_count(self.space) < 3:
@@ -163,7 +151,7 @@ class SubspaceMethod(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def _check_classes(self, images: Array, classes: Classes) -> None:
         if classes.count < 2:
             raise InputError(f"{self.title} needs labelled images of at least two people.")
-        if _all_equal(images, classes.codes):
+        if all_equal(images, classes.codes):
             raise InputError(
                 f"{self.title} needs at least two different training images of one person. Here "
                 "each person has one image or only identical ones, so the within-class scatter "
@@ -212,99 +200,3 @@ def _is_storable(value: object) -> bool:
     if isinstance(value, np.ndarray | np.generic):
         return not value.dtype.hasobject
     return value is None or isinstance(value, int | float | str)
-
-
-def _classes(images: Array, y: ArrayLike | None) -> Classes:
-    labels = np.zeros(len(images)) if y is None else np.asarray(y).ravel()
-    if len(labels) != len(images):
-        raise InputError(f"There are {len(images)} images but {len(labels)} labels.")
-    if labels.dtype.kind == "f" and np.isnan(labels).any():
-        raise InputError("The labels hold NaN.")
-    return Classes.of(labels)
-
-
-def _all_equal(images: Array, groups: Array) -> bool:
-    """Whether every image equals the first of its group. Real data answers at once."""
-    first: dict[int, Array] = {}
-    return all(
-        np.array_equal(image, first.setdefault(group, image))
-        for image, group in zip(images, groups.tolist(), strict=True)
-    )
-
-
-class TensorMethod(SubspaceMethod):
-    """A method with one basis per mode.
-
-    Attributes
-    ----------
-    projections_ : list of ndarray
-        U₁ `(H, L1)`, U₂ `(W, L2)` and, where colour is projected, U₃ `(3, L3)`, with columns
-        of unit length.
-    """
-
-    #: Whether a third basis is learned on colour images; otherwise channels are kept as they are.
-    projects_color: ClassVar[bool] = True
-    dims: Sequence[int]
-
-    def check(self, shape: Sequence[int]) -> None:
-        super().check(shape)
-        if len(shape) < 2:
-            raise InputError(f"{self.title} needs (N, H, W[, C]) images, not flat rows.")
-        modes = self._seen_shape(shape) if self.projects_color else shape[:2]
-        if len(self.dims) > len(modes):
-            raise InputError(
-                f"{self.title} has only rows and columns to project here, so dims takes two "
-                f"sizes, not {by(self.dims)}."
-            )
-        if any(size > side for size, side in zip(self.dims, modes, strict=False)):
-            raise InputError(
-                f"{self.title}: dims {by(self.dims)} is larger than the {by(modes)} images."
-            )
-
-    def dims_candidates(self, shape: Sequence[int], labels: Array) -> list[Any]:
-        return [(side, side, *self.dims[2:]) for side in range(1, min(shape[:2]) + 1)]
-
-    def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
-        kept_channels = images.shape[1 + len(self.dims) :] if self.projects_color else ()
-        self.projections_ = self._solve(images, (*self.dims, *kept_channels), classes, context)
-        if len(self.projections_) == 3:
-            self.color_matrix_ = self._in_rgb(self.projections_[2])
-
-    def _solve(
-        self, images: Array, dims: Sequence[int], classes: Classes, context: FitContext
-    ) -> list[Array]:
-        raise NotImplementedError
-
-    def _transform(self, images: Array) -> Array:
-        return project(images, self.projections_)
-
-
-class VectorMethod(SubspaceMethod):
-    """A method that projects flattened images. Fewer `dims` give a prefix of its features.
-
-    Attributes
-    ----------
-    mean_ : ndarray of shape (pixels,)
-    components_ : ndarray of shape (features, pixels)
-    """
-
-    _SEARCH_POINTS = 40
-    dims: int | str
-    mean_: Array
-    components_: Array
-
-    def dims_candidates(self, shape: Sequence[int], labels: Array) -> list[Any]:
-        most = len(np.unique(labels) if self.supervised else labels) - 1
-        spaced = np.linspace(1, max(most, 1), self._SEARCH_POINTS + 1)
-        return sorted({round(size) for size in spaced})
-
-    def _feature_count(self, available: int, context: FitContext) -> int:
-        if isinstance(self.dims, str):
-            return available
-        if self.dims > available:
-            context.note(f"dims={self.dims} was cut to the {available} that the data can give.")
-        return min(self.dims, available)
-
-    def _transform(self, images: Array) -> Array:
-        centred = images.reshape(len(images), -1) - self.mean_.astype(self.components_.dtype)
-        return np.asarray(centred @ self.components_.T)

@@ -11,8 +11,9 @@ from tdcs_gui.core.color import components
 from tdcs_gui.core.eigen import pencil_spectrum, significant_spectrum, unit_columns
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.memory import require_memory
-from tdcs_gui.core.methods.discriminant import LDA, discriminant_vectors, pca_size
+from tdcs_gui.core.methods.discriminant import LDA, discriminant_vectors
 from tdcs_gui.core.methods.options import MAX_ITER, PCA_SIZE, SPACE, TOLERANCE, VECTOR_DIMS
+from tdcs_gui.core.methods.reduction import pca_size
 from tdcs_gui.core.progress import FitContext
 from tdcs_gui.core.tensor import Array
 

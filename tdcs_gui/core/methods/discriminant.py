@@ -5,57 +5,14 @@ from typing import ClassVar
 import numpy as np
 
 from tdcs_gui.core.classes import Classes
-from tdcs_gui.core.eigen import (
-    PrincipalComponents,
-    fix_signs,
-    pencil_spectrum,
-    significant_spectrum,
-)
+from tdcs_gui.core.eigen import fix_signs, pencil_spectrum, significant_spectrum
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.memory import require_memory
-from tdcs_gui.core.methods.base import VectorMethod
+from tdcs_gui.core.methods.families import VectorMethod
 from tdcs_gui.core.methods.options import PCA_SIZE, SPACE, VECTOR_DIMS, Option
+from tdcs_gui.core.methods.reduction import reduce_first
 from tdcs_gui.core.progress import FitContext
 from tdcs_gui.core.tensor import Array, gram
-
-
-def principal_components(
-    images: Array, count: int | None, context: FitContext
-) -> PrincipalComponents:
-    """PCA of the flattened training images. Fits that share a memo share all the components."""
-    count = count if context.memo is None else None
-    pca = context.once("pca", lambda: PrincipalComponents(images.reshape(len(images), -1), count))
-    context.report("PCA done")
-    return pca
-
-
-def reduce_first(
-    images: Array, setting: int | str, classes: Classes, context: FitContext
-) -> tuple[PrincipalComponents, int]:
-    """The PCA that comes before a supervised method, and how many of its components to keep."""
-    pca = principal_components(images, pca_size(setting, images[0].size, classes), context)
-    return pca, pca_size(setting, pca.rank, classes)
-
-
-def pca_size(setting: int | str, rank: int, classes: Classes) -> int:
-    """How many principal components to keep, for data of this rank.
-
-    Sw has N − C degrees of freedom, and its small eigenvalues are badly underestimated as the
-    size nears that. `auto` keeps three degrees of freedom per dimension, or as few as two where
-    the C − 1 discriminant vectors need the room.
-    """
-    freedom = classes.within_rank
-    limit = min(rank, freedom)
-    if setting == "auto":
-        return max(1, min(rank, max(freedom // 3, min(classes.count - 1, freedom // 2))))
-    if isinstance(setting, str):
-        return limit
-    if setting > limit:
-        raise InputError(
-            f"pca={setting} is more than these training images allow: past {limit} components "
-            "the within-class scatter is singular. Use pca=auto."
-        )
-    return setting
 
 
 def discriminant_vectors(between: Array, within: Array, context: FitContext) -> Array:

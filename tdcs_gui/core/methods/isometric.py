@@ -9,8 +9,8 @@ from tdcs_gui.core.classes import Classes
 from tdcs_gui.core.eigen import pencil_spectrum, unit_columns
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.graphs import inner_products, knn_geodesics, supervised_geodesics
-from tdcs_gui.core.methods.base import SubspaceMethod, TensorMethod, VectorMethod
-from tdcs_gui.core.methods.discriminant import reduce_first
+from tdcs_gui.core.methods.base import SubspaceMethod
+from tdcs_gui.core.methods.families import TensorMethod, VectorMethod
 from tdcs_gui.core.methods.options import (
     MAX_ITER,
     PCA_SIZE,
@@ -20,6 +20,7 @@ from tdcs_gui.core.methods.options import (
     VECTOR_DIMS,
     Option,
 )
+from tdcs_gui.core.methods.reduction import reduce_first
 from tdcs_gui.core.progress import FitContext
 from tdcs_gui.core.tensor import Array, centred_stack, mode_product, mode_scatter
 

@@ -58,6 +58,7 @@ class TDCSLocal(SubspaceMethod):
     title = "TDCS-Local"
     summary = "Our extension: texture and colour features in TDCS's colour space, then ridge LDA."
     is_extension = True
+    needs_grid = True
     component_letter = "T"
     gray_spaces = ("gray", "rgb", "tdcs")
     options = (
@@ -116,8 +117,6 @@ class TDCSLocal(SubspaceMethod):
 
     def check(self, shape: Sequence[int]) -> None:
         super().check(shape)
-        if len(shape) < 2:
-            raise InputError(f"{self.title} needs (N, H, W[, C]) images, not flat rows.")
         if min(shape[:2]) < _SMALLEST_SIDE:
             raise InputError(
                 f"{self.title} needs images of at least {by((_SMALLEST_SIDE,) * 2)}, "

@@ -1,19 +1,13 @@
 """Declared parameters of a method: the source of its form, its command line and its checks."""
 
 import math
-import re
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Literal
 
 from tdcs_gui.core.color_spaces import SPACES, parse_matrix
 from tdcs_gui.core.errors import InputError
-from tdcs_gui.core.wording import by
-
-
-def parse_shape(text: str) -> tuple[int, ...]:
-    """Read "10x10x3". Raises `ValueError` for anything else."""
-    return tuple(int(part) for part in re.split("[xX×]", text))
+from tdcs_gui.core.wording import by, parse_shape
 
 
 def format_value(value: object) -> str:

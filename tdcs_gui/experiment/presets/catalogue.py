@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Watch, unwatched
 from tdcs_gui.data.collection import Collection
-from tdcs_gui.data.splits import default_protocol
-from tdcs_gui.data.summary import DatasetSummary
+from tdcs_gui.data.protocols import default_protocol
 from tdcs_gui.experiment.loading import collection_of, load_data
 from tdcs_gui.experiment.presets import isometric_paper, tdcs_paper
-from tdcs_gui.experiment.presets.reproduction import Bench, Reproduction, looks_like
+from tdcs_gui.experiment.presets.bench import Bench, looks_like
+from tdcs_gui.experiment.presets.reproduction import Reproduction
+from tdcs_gui.experiment.provenance import software_versions
 from tdcs_gui.experiment.reports.blocks import Block
-from tdcs_gui.experiment.results import software_versions
 from tdcs_gui.experiment.spec import Experiment
 from tdcs_gui.experiment.tasks import Jobs
 
@@ -102,7 +102,7 @@ def reproduce(
             "The verdicts say whether its claims carry over to these images."
         )
     blocks = preset.run(bench)
-    summary = DatasetSummary.of(collection.source, data.first)
+    summary = data.summary
     return Reproduction(name, preset.title, spec, summary, blocks, bench.notes, software_versions())
 
 

@@ -4,18 +4,10 @@ import numpy as np
 
 from tdcs_gui.core.methods.registry import METHODS
 from tdcs_gui.core.tensor import Array
-from tdcs_gui.experiment.presets.reproduction import Bench, published
-from tdcs_gui.experiment.reports.blocks import (
-    Axis,
-    Block,
-    Chart,
-    Claim,
-    Number,
-    Series,
-    Table,
-    percent,
-)
-from tdcs_gui.experiment.reports.run_views import commonest_choice
+from tdcs_gui.experiment.presets.bench import Bench, published
+from tdcs_gui.experiment.reports.axis import Axis
+from tdcs_gui.experiment.reports.blocks import Block, Chart, Claim, Number, Series, Table, percent
+from tdcs_gui.experiment.reports.run_tables import commonest_choice
 from tdcs_gui.experiment.results import MethodResult
 
 _VECTOR, _TENSOR = ("pca", "lda", "isop"), ("2dpca", "2dlda", "tisop")

@@ -4,8 +4,8 @@ import numpy as np
 
 from tdcs_gui.core.evaluation import FAR_GRID
 from tdcs_gui.core.tensor import Array
-from tdcs_gui.experiment.presets.reproduction import Bench, published
-from tdcs_gui.experiment.reports import run_views
+from tdcs_gui.experiment.presets.bench import Bench, published
+from tdcs_gui.experiment.reports import run_charts, run_tables
 from tdcs_gui.experiment.reports.blocks import Block, Claim, Number, Table, Text
 from tdcs_gui.experiment.reports.color_views import ColorSpace, color_spaces, component_pictures
 from tdcs_gui.experiment.results import MethodResult
@@ -68,7 +68,7 @@ def convergence(bench: Bench) -> list[Block]:
         ),
         _PCA_REMARK,
         Table("Iterations", ["Method", "Published (AR)", "Measured"], rows),
-        *run_views.convergence_charts(run_views.steps_of(run)),
+        *run_charts.convergence_charts(run_charts.steps_of(run)),
     ]
 
 
@@ -241,8 +241,8 @@ def roc(bench: Bench) -> list[Block]:
         *claims,
         _NO_NUMBERS,
         _PCA_REMARK,
-        run_views.roc_chart(run, bands=False),
-        run_views.results_table(run),
+        run_charts.roc_chart(run, bands=False),
+        run_tables.results_table(run),
     ]
 
 
@@ -262,6 +262,6 @@ def first_components(bench: Bench) -> list[Block]:
     return [
         *claims,
         _NO_NUMBERS,
-        run_views.roc_chart(run, bands=False),
-        run_views.results_table(run),
+        run_charts.roc_chart(run, bands=False),
+        run_tables.results_table(run),
     ]

@@ -1,10 +1,9 @@
 """A trained method with all that recognising a new photo takes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -12,13 +11,15 @@ from tdcs_gui.core.distances import Distances, Metric
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.methods.base import SubspaceMethod
 from tdcs_gui.core.tensor import Array
+from tdcs_gui.core.wording import headcount
 from tdcs_gui.data.crops import Size
 from tdcs_gui.data.decoding import to_bytes
-from tdcs_gui.data.sources import FolderSource
+from tdcs_gui.data.file_sources import FolderSource
 from tdcs_gui.experiment.archive import read_archive, write_archive
-from tdcs_gui.experiment.loading import as_tensor
+from tdcs_gui.experiment.recognition.answers import Face, Identification, Match, Verification
 from tdcs_gui.experiment.recognition.calibration import Calibration
 from tdcs_gui.experiment.recognition.framing import Framing
+from tdcs_gui.experiment.single_crop import as_tensor
 from tdcs_gui.experiment.spec import MODEL_SUFFIX
 
 FORMAT, VERSION = "TDCS Studio model", 1
@@ -29,63 +30,6 @@ HOLDS_FACE_DATA = (
 )
 
 File = str | PathLike[str]
-
-
-@dataclass(frozen=True)
-class Face:
-    """A photo as the model sees it."""
-
-    crop: Array
-    features: Array
-    doubt: str
-
-
-@dataclass(frozen=True)
-class Match:
-    person: str
-    #: Lower is more alike. 1 is the typical distance between two training images.
-    score: float
-    threshold: float
-    #: The person's nearest gallery image.
-    crop: Array = field(repr=False)
-
-    @property
-    def accepted(self) -> bool:
-        return self.score < self.threshold
-
-
-@dataclass(frozen=True)
-class Identification:
-    #: None for a stranger.
-    person: str | None
-    matches: list[Match]
-    #: The rate asked for, or the lowest that the model can vouch for if that is higher.
-    far: float
-    face: Face = field(repr=False)
-
-    def to_json(self) -> dict[str, Any]:
-        matches = [
-            {"person": m.person, "score": m.score, "threshold": m.threshold} for m in self.matches
-        ]
-        return {
-            "person": self.person,
-            "far": self.far,
-            "matches": matches,
-            "doubt": self.face.doubt,
-        }
-
-
-@dataclass(frozen=True)
-class Verification:
-    same: bool
-    score: float
-    threshold: float
-    far: float
-    faces: tuple[Face, Face] = field(repr=False)
-
-    def to_json(self) -> dict[str, Any]:
-        numbers = {"score": self.score, "threshold": self.threshold, "far": self.far}
-        return {"same": self.same, **numbers, "doubt": [face.doubt for face in self.faces]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +54,9 @@ class Model:
     @property
     def people(self) -> list[str]:
         return list(dict.fromkeys(self.labels))
+
+    def __str__(self) -> str:
+        return f"{self.title}, {headcount(len(self.labels), len(self.people))}"
 
     def look_at(self, photo: File) -> Face:
         """Crop, preprocess and project a photo as the training images were."""
@@ -213,14 +160,6 @@ class Model:
 def _check_far(far: float) -> None:
     if not 0 < far < 1:
         raise InputError(f"The false accept rate must be a fraction such as 0.01, not {far:g}.")
-
-
-def caveat(asked: float, promised: float) -> str:
-    """What to tell the user when the model cannot vouch for the rate that they asked for."""
-    return (promised > asked) * (
-        f"The threshold aims at {100 * asked:.3g}% FAR, but this model's people are too few to "
-        f"vouch for less than {100 * promised:.2g}%."
-    )
 
 
 def model_path(path: File) -> Path:

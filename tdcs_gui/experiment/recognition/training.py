@@ -41,16 +41,9 @@ def train_model(
     def check_cancel(*_: object) -> None:
         watch(0, 0, "Training the model")
 
-    search = Search(
-        method.entry.estimator,
-        method.settings(images.shape[1:], people),
-        dataset,
-        spec.metric,
-        check_cancel,
-    )
-    setting = search.settings[0]
-    if len(search.settings) > 1:
-        setting = search.best_by_validation(np.arange(len(images)), spec.seed)
+    everyone = np.arange(len(images))
+    search = Search.of(method, dataset, everyone, spec.metric).started(check_cancel)
+    setting = search.best_by_validation(everyone, spec.seed)
     calibration = calibrate(lambda: search.method(**setting), images, people, spec.metric, watch)
     fitted = search.method(**setting).fit(images, people, progress=check_cancel)
     features, source = fitted.transform(images).astype(np.float32), data.collection.source

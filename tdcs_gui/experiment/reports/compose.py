@@ -5,11 +5,12 @@ from tdcs_gui.core.wording import some_of
 from tdcs_gui.experiment.history import Outcome
 from tdcs_gui.experiment.method_spec import describe
 from tdcs_gui.experiment.presets.reproduction import Reproduction
-from tdcs_gui.experiment.reports import run_views
+from tdcs_gui.experiment.reports import run_charts, run_tables
 from tdcs_gui.experiment.reports.blocks import Block, Report, Table, Text
 from tdcs_gui.experiment.reports.color_views import color_spaces, color_table
 from tdcs_gui.experiment.reports.sweep_views import sweep_figures, sweep_table
-from tdcs_gui.experiment.results import RunResult, SweepResult
+from tdcs_gui.experiment.results import RunResult
+from tdcs_gui.experiment.sweep_result import SweepResult
 
 
 def _preset_of(outcome: Outcome) -> str:
@@ -27,9 +28,9 @@ def script_of(outcome: Outcome) -> str:
 def notes_of(outcome: Outcome) -> list[str]:
     """Everything that a reader should know before trusting the numbers."""
     dataset = outcome.dataset
-    notes = [
-        "These faces are synthetic, so the figures say nothing about real ones."
-    ] * dataset.synthetic
+    notes = []
+    if dataset.synthetic:
+        notes.append("These faces are synthetic, so the figures say nothing about real ones.")
     if dataset.skipped:
         notes.append(f"Skipped: {some_of((f'{s.path} ({s.reason})' for s in dataset.skipped), 3)}.")
     notes += outcome.notes
@@ -55,18 +56,22 @@ def build_report(outcome: Outcome) -> Report:
 
 
 def _comparison(run: RunResult) -> list[Block]:
-    roc = run_views.roc_chart(run)
+    roc = run_charts.roc_chart(run)
     blocks: list[Block] = [
-        run_views.results_table(run),
+        run_tables.results_table(run),
         roc,
-        run_views.det_chart(run, roc),
-        run_views.cmc_chart(run),
-        *(run_views.histogram_chart(run, result) for result in run.results),
-        *(chart for chart in run_views.convergence_charts(run_views.steps_of(run)) if chart.series),
+        run_charts.det_chart(run, roc),
+        run_charts.cmc_chart(run),
+        *(run_charts.histogram_chart(run, result) for result in run.results),
+        *(
+            chart
+            for chart in run_charts.convergence_charts(run_charts.steps_of(run))
+            if chart.series
+        ),
     ]
     if len(spaces := color_spaces(run)) > 1:
         blocks.append(color_table(spaces))
-    return [*blocks, run_views.people_table(run)]
+    return [*blocks, run_tables.people_table(run)]
 
 
 def _provenance(outcome: Outcome) -> list[Block]:

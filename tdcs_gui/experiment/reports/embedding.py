@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tdcs_gui.core.eigen import PrincipalComponents, fix_signs
+from tdcs_gui.core.eigen import fix_signs
+from tdcs_gui.core.pca import PrincipalComponents
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.data.dataset import Dataset
-from tdcs_gui.experiment.reports.blocks import Axis, Scatter
+from tdcs_gui.experiment.reports.axis import Axis
+from tdcs_gui.experiment.reports.blocks import Scatter
 from tdcs_gui.experiment.results import MethodResult, RunResult
 from tdcs_gui.experiment.search import features_of
 
@@ -34,7 +36,7 @@ def embed(
 ) -> Embedding:
     """Project on the two leading principal axes of the training images' features."""
     split = run.first_split
-    rows = np.r_[split.fit, np.setdiff1d(np.r_[split.gallery, split.probes], split.fit)]
+    rows = np.r_[split.fit, split.unseen]
     features = features_of(result.model, dataset.images, rows, check_cancel)
     pca = PrincipalComponents(features[: len(split.fit) : 1 + len(split.fit) // _MOST_FITTED])
     points = np.zeros((len(rows), 2))

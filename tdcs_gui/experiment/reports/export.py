@@ -11,12 +11,11 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.memory import require_memory
 from tdcs_gui.core.progress import Watch, unwatched
 from tdcs_gui.core.tensor import Array
-from tdcs_gui.data.atomic import write_bytes
+from tdcs_gui.data.atomic import require_empty_folder, write_bytes
 from tdcs_gui.data.collection import Collection
 from tdcs_gui.data.matrices import MATRIX_SUFFIXES, write_matrix_file
-from tdcs_gui.data.summary import DatasetSummary
-from tdcs_gui.experiment.history import Outcome
-from tdcs_gui.experiment.loading import ExperimentData, load_data
+from tdcs_gui.experiment.history import Outcome, data_of
+from tdcs_gui.experiment.loading import ExperimentData
 from tdcs_gui.experiment.reports.blocks import Figure, Pictures, Table, slug
 from tdcs_gui.experiment.reports.compose import build_report
 from tdcs_gui.experiment.reports.table_formats import figure_csv, table_csv, table_latex
@@ -60,14 +59,6 @@ def save_figure(figure: Figure, path: Path) -> None:
         write_bytes(path, render_figure(figure, suffix[1:]))
 
 
-def data_of(run: RunResult, collection: Collection, watch: Watch = unwatched) -> ExperimentData:
-    """Load the images of an earlier run again, refusing if the files have since changed."""
-    data = load_data(run.spec, collection, watch)
-    if DatasetSummary.of(collection.source, data.first).content != run.dataset.content:
-        raise InputError("The image files have changed since this run. Train again.")
-    return data
-
-
 def score_arrays(run: RunResult, result: MethodResult, data: ExperimentData) -> dict[str, Array]:
     """The first split's features and its test × training distance matrix."""
     dataset, split = data.datasets[result.line.crop_set], run.first_split
@@ -91,17 +82,11 @@ def save_scores(run: RunResult, result: MethodResult, data: ExperimentData, path
     write_matrix_file(path, score_arrays(run, result, data))
 
 
-def check_export_folder(folder: Path) -> None:
-    """Files of two runs must never be mixed, nor anything else overwritten."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} is not empty. Export to a new or empty folder.")
-
-
 def export_all(
     outcome: Outcome, collection: Collection, folder: Path, watch: Watch = unwatched
 ) -> None:
     """Write the reports, and every table, figure and score matrix, into a new or empty folder."""
-    check_export_folder(folder)
+    require_empty_folder(folder)
     files = list(_files(outcome, collection, watch))
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,8 @@ from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure as Canvas
 
-from tdcs_gui.experiment.reports.blocks import Axis, Chart, Figure, HeatMap, Pictures, Scatter
+from tdcs_gui.experiment.reports.axis import Axis
+from tdcs_gui.experiment.reports.blocks import Chart, Figure, HeatMap, Pictures, Scatter
 
 _INCHES = 6.0, 4.0
 _STYLE = {

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from tdcs_gui.experiment.reports.blocks import Axis, Chart, HeatMap, Number, Series, Table, percent
-from tdcs_gui.experiment.results import SweepAxis, SweepResult
+from tdcs_gui.experiment.reports.axis import Axis
+from tdcs_gui.experiment.reports.blocks import Chart, HeatMap, Number, Series, Table, percent
 from tdcs_gui.experiment.spec import MEASURE_NAMES
+from tdcs_gui.experiment.sweep_result import SweepAxis, SweepResult
 
 OPTIMISM = "Scored on the test images, so the best cell is an optimistic estimate."
 
@@ -62,6 +63,5 @@ def _continuous(axis: SweepAxis) -> tuple[Axis, np.ndarray]:
         positions = np.array(axis.values, float)
         return Axis(axis.label, limits=(positions.min(), positions.max()), whole=True), positions
     limits = -0.5, len(axis.values) - 0.5
-    return Axis(axis.label, limits=limits, names=axis.values), np.arange(
-        len(axis.values), dtype=float
-    )
+    positions = np.arange(len(axis.values), dtype=float)
+    return Axis(axis.label, limits=limits, names=axis.values), positions

@@ -5,7 +5,7 @@ from collections import defaultdict
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from tdcs_gui.core.errors import InputError
-from tdcs_gui.core.wording import counted, some_of
+from tdcs_gui.core.wording import headcount, some_of
 from tdcs_gui.data.collection import Collection
 from tdcs_gui.data.layouts import RULES
 from tdcs_gui.experiment.loading import collection_of
@@ -77,10 +77,7 @@ class ImportDialog(QDialog):
         for sample in found.samples if found else ():
             paths[sample.person].append(sample.path)
         if found:
-            message = (
-                f"{counted(len(found.samples), 'image')} of "
-                f"{counted(len(paths), 'person', 'people')}"
-            )
+            message = headcount(len(found.samples), len(paths))
             message += f", {len(found.skipped):,} skipped" if found.skipped else ""
         rows: list[list[str | Number]] = [
             [name, Number(len(own), 0), some_of(own, 2)] for name, own in paths.items()

@@ -110,8 +110,8 @@ def inform(parent: QWidget, title: str, text: str, details: str = "") -> None:
 
 def show_unexpected(parent: QWidget | None, error: BaseException) -> None:
     text = (
-        "Something unexpected went wrong, but your work is still "
-        f"open.\n\n{type(error).__name__}: {error}"
+        "Something unexpected went wrong, but your work is still open.\n\n"
+        f"{type(error).__name__}: {error}"
     )
     box = _message(parent, "Unexpected error", text[:600], QMessageBox.Icon.Critical, Button.Ok)
     box.setDetailedText("".join(traceback.format_exception(error)))

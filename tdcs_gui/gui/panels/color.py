@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QWidget
 
 from tdcs_gui.core.color import WHY_NOT_ON_GRAY
 from tdcs_gui.core.errors import InputError
-from tdcs_gui.core.methods.base import TensorMethod
+from tdcs_gui.core.methods.families import TensorMethod
 from tdcs_gui.core.tensor import Array
 from tdcs_gui.core.wording import by
-from tdcs_gui.experiment.loading import load_crop
 from tdcs_gui.experiment.reports.color_views import ColorSpace, color_spaces, component_pictures
 from tdcs_gui.experiment.results import RunResult
+from tdcs_gui.experiment.single_crop import load_crop
 from tdcs_gui.gui.jobs import Job
 from tdcs_gui.gui.panel import ResultPanel
 from tdcs_gui.gui.state.workspace import Workspace

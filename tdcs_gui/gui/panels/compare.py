@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QSplitter, QTabWidget
 
-from tdcs_gui.experiment.reports import run_views
+from tdcs_gui.experiment.reports import run_charts, run_tables
 from tdcs_gui.experiment.reports.compose import notes_of
 from tdcs_gui.gui.actions import Command, Commands
 from tdcs_gui.gui.panel import ResultPanel
@@ -103,7 +103,7 @@ class ComparePanel(ResultPanel):
         self.notes.say(" ".join(notes_of(run)))
         self.table.rows.hidden = set()
         self._fill_table()
-        self.cmc.show_chart(run_views.cmc_chart(run))
+        self.cmc.show_chart(run_charts.cmc_chart(run))
         self._draw_curves()
 
     def _choose_baseline(self) -> None:
@@ -114,15 +114,15 @@ class ComparePanel(ResultPanel):
     def _fill_table(self) -> None:
         if run := self.comparison:
             self.table.show_table(
-                run_views.results_table(run), [result.line for result in run.results]
+                run_tables.results_table(run), [result.line for result in run.results]
             )
 
     def _draw_curves(self) -> None:
         if run := self.comparison:
             bands = self.bands.isChecked()
-            roc = run_views.roc_chart(run, log=self.scale.currentData(), bands=bands)
+            roc = run_charts.roc_chart(run, log=self.scale.currentData(), bands=bands)
             self.roc.show_chart(roc)
-            self.det.show_chart(run_views.det_chart(run, roc))
+            self.det.show_chart(run_charts.det_chart(run, roc))
             self.caption.setText(f"{self.table.rows.table.caption} {roc.caption}")
             self._link()
 
@@ -135,7 +135,7 @@ class ComparePanel(ResultPanel):
             for view in (self.roc, self.det, self.cmc):
                 view.restyle(self.table.rows.hidden, self._selected)
             self.histogram.show_chart(
-                run_views.histogram_chart(run, run.results[max(self._selected, 0)])
+                run_charts.histogram_chart(run, run.results[max(self._selected, 0)])
             )
 
     def _export_scores(self) -> None:

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QCheckBox
 
 from tdcs_gui.core.errors import InputError
+from tdcs_gui.experiment.history import data_of
 from tdcs_gui.experiment.reports.embedding import Embedding, embed
-from tdcs_gui.experiment.reports.export import data_of
 from tdcs_gui.gui.jobs import Job
 from tdcs_gui.gui.panel import ResultPanel
 from tdcs_gui.gui.state.workspace import Workspace

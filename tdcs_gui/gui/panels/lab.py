@@ -13,8 +13,9 @@ from tdcs_gui.core.methods.options import SPACE
 from tdcs_gui.core.methods.registry import all_methods
 from tdcs_gui.core.progress import FitContext
 from tdcs_gui.core.tensor import Array
-from tdcs_gui.experiment.color_lab import FisherMap, in_every_space, is_ranking, ranking_table
-from tdcs_gui.experiment.loading import load_crop
+from tdcs_gui.experiment.color_ranking import in_every_space, is_ranking, ranking_table
+from tdcs_gui.experiment.fisher_map import FisherMap
+from tdcs_gui.experiment.single_crop import load_crop
 from tdcs_gui.gui.jobs import Job
 from tdcs_gui.gui.panel import ResultPanel
 from tdcs_gui.gui.state.workspace import Workspace
@@ -40,8 +41,8 @@ class LabPanel(ResultPanel):
         self.map.picked.connect(self._set_weights)
         about = label(
             "Every point is one mix of R, G and B: brightness at the centre, pure colour "
-            "differences on the rim. Yellow separates the training images' people "
-            "best. Drag on it.",
+            "differences on the rim. Yellow separates the training images' people best. "
+            "Drag on it.",
             "muted",
             wrap=True,
         )

@@ -9,10 +9,10 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDoubleSpinBox, QSplitter, QTabWidget
 
 from tdcs_gui.core.errors import InputError
+from tdcs_gui.experiment.history import data_of
 from tdcs_gui.experiment.mistakes import MOST_PAIRS, Mistakes, Pairs, find_mistakes
-from tdcs_gui.experiment.reports import run_views
+from tdcs_gui.experiment.reports import run_charts, run_tables
 from tdcs_gui.experiment.reports.blocks import Series
-from tdcs_gui.experiment.reports.export import data_of
 from tdcs_gui.gui.jobs import Job
 from tdcs_gui.gui.panel import ResultPanel
 from tdcs_gui.gui.state.workspace import Workspace
@@ -38,14 +38,10 @@ class MistakesPanel(ResultPanel):
         self.far.setAccessibleName("False accept rate")
         self.roc = ChartView("ROC", legend=False)
         self.summary = label(wrap=True)
-        self.false_accepts, self.false_rejects = (
-            FaceCards("False accepts", 2),
-            FaceCards("False rejects", 2),
-        )
-        self.misidentified, self.disagreements = (
-            FaceCards("Misidentified", 3),
-            FaceCards("Disagreements", 3),
-        )
+        self.false_accepts = FaceCards("False accepts", 2)
+        self.false_rejects = FaceCards("False rejects", 2)
+        self.misidentified = FaceCards("Misidentified", 3)
+        self.disagreements = FaceCards("Disagreements", 3)
         self.people = TableView("Per person", None)
         self.lists = QTabWidget()
         self.lists.setAccessibleName("Kinds of mistake")
@@ -159,7 +155,7 @@ class MistakesPanel(ResultPanel):
             scores=False,
         )
         self.people.show_table(
-            run_views.people_table(self.comparison, hardest_for=self.method.currentData())
+            run_tables.people_table(self.comparison, hardest_for=self.method.currentData())
         )
         self._show_threshold()
 
@@ -173,19 +169,17 @@ class MistakesPanel(ResultPanel):
         if not self._found or (run := self.comparison) is None:
             return
         point = self._found[0].at(self.far.value() / 100)
-        chart = run_views.first_split_roc(run, run.results[self.method.currentData()])
+        chart = run_charts.first_split_roc(run, run.results[self.method.currentData()])
         assert chart.x.limits is not None
         far = max(point.far, chart.x.limits[0])
         x, y = np.array([(chart.x.limits[0], point.tar), (far, point.tar), (far, 0)]).T
         mark = Series("Threshold", x, y, _MARK_COLOR, (2, 2), marks=np.array([1]))
         self.roc.show_chart(replace(chart, series=[*chart.series, mark]))
-        capped = max(point.false_accept_count, point.false_reject_count) > MOST_PAIRS
-        self.summary.setText(
-            f"Threshold {point.threshold:.4g}: FAR {chart.x.format(point.far)}, TAR "
-            f"{chart.y.format(point.tar)}."
-            + f" The worst {MOST_PAIRS:,} pairs are listed."
-            * capped
-        )
+        rates = f"FAR {chart.x.format(point.far)}, TAR {chart.y.format(point.tar)}"
+        summary = f"Threshold {point.threshold:.4g}: {rates}."
+        if max(point.false_accept_count, point.false_reject_count) > MOST_PAIRS:
+            summary += f" The worst {MOST_PAIRS:,} pairs are listed."
+        self.summary.setText(summary)
         self._fill(
             self.false_accepts, [point.false_accepts], ["distance"], point.false_accept_count
         )
@@ -204,27 +198,23 @@ class MistakesPanel(ResultPanel):
     ) -> None:
         """Each card is a test image, then its partner in each of `columns`."""
         assert self.run is not None and self.comparison is not None
-        collection, size, dataset = (
-            self.run.collection,
-            self.comparison.spec.size,
-            self._found[0].dataset,
-        )
-        crop_set = collection.crop_sets[
-            self.comparison.results[self.method.currentData()].line.crop_set
-        ]
+        collection = self.run.collection
+        size = self.comparison.spec.size
+        dataset = self._found[0].dataset
+        line = self.comparison.results[self.method.currentData()].line
+        crop_set = collection.crop_sets[line.crop_set]
 
         def face(image: int, about: str) -> tuple[QPixmap | None, str]:
             sample = dataset.samples[image]
-            return self.workspace.thumbnails.get(
-                collection.source, sample, crop_set, size
-            ), f"{sample.person}\n{about}"
+            pixmap = self.workspace.thumbnails.get(collection.source, sample, crop_set, size)
+            return pixmap, f"{sample.person}\n{about}"
 
         def card(at: int) -> Card:
             partners = (
                 face(pairs.rows[at, 1], f"{name} {pairs.scores[at]:.3g}" if scores else name)
                 for pairs, name in zip(columns, names, strict=True)
             )
-            return Card([face(columns[0].rows[at, 0], "test"), *partners])
+            return [face(columns[0].rows[at, 0], "test"), *partners]
 
         view.show_cards(len(columns[0].rows), card, "None.")
         page = view.parentWidget()

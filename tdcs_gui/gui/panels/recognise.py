@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget
 from tdcs_gui.core.methods.registry import all_methods
 from tdcs_gui.core.wording import counted
 from tdcs_gui.experiment.method_spec import MethodSpec
-from tdcs_gui.experiment.recognition.model import USUAL_FAR, Model, caveat
+from tdcs_gui.experiment.recognition.answers import Match, caveat
+from tdcs_gui.experiment.recognition.model import USUAL_FAR, Model
 from tdcs_gui.experiment.recognition.training import DEFAULT_METHOD
 from tdcs_gui.gui.dialogs import prompts
 from tdcs_gui.gui.files import Files
@@ -31,11 +32,21 @@ from tdcs_gui.gui.widgets.notice import Placeholder
 
 _RATES = (0.001, 0.01, 0.02, 0.05, 0.1, 0.2)
 _MATCHES = 6
+_INVITATION = (
+    "A model names the person in a new photo, or says that they are unknown. Train one on the open "
+    "dataset, or open a saved one. It is for research and teaching, not for access control or "
+    "surveillance."
+)
 _FRAMINGS = {
     "whole": "used whole, or cropped if the face is much smaller than in training",
     "box": "cropped to the face",
     "aligned": "aligned by the eyes",
 }
+
+
+def _card(match: Match) -> Card:
+    score = f"{match.score:.3f} ✓" if match.accepted else f"{match.score:.3f}"
+    return [(QPixmap.fromImage(to_qimage(match.crop)), f"{match.person}\n{score}")]
 
 
 class RecognisePanel(Panel):
@@ -63,10 +74,11 @@ class RecognisePanel(Panel):
         using = row(
             button("Identify a photo…", self._identify, role="primary"),
             button("Verify two photos…", self._verify),
-            button("Enrol a person…", self._enrol, ("Add someone to the gallery "
-            "without retraining.")),
-            "  False accept rate", self.far, STRETCH,
-        )  # fmt: skip
+            button("Enrol a person…", self._enrol, "Add someone without retraining."),
+            "  False accept rate",
+            self.far,
+            STRETCH,
+        )
         self.verdict, self.detail = shrinkable(label(role="title")), label(role="muted", wrap=True)
         self.faces = [ImageTile("First photo"), ImageTile("Second photo")]
         for tile in self.faces:
@@ -77,12 +89,7 @@ class RecognisePanel(Panel):
         )
         answer.setSpacing(16)
         self._pages = QStackedWidget()
-        self._pages.addWidget(Placeholder(
-            "A model names the person in a new photo, or says that they are unknown. Train "
-            "one on the open "
-            "dataset, or open a saved one. It is for research and teaching, not for access "
-            "control or surveillance."
-        ))  # fmt: skip
+        self._pages.addWidget(Placeholder(_INVITATION))
         self._pages.addWidget(
             boxed(column(self.about, using, boxed(answer, "card"), (self.matches, 1)))
         )
@@ -102,13 +109,7 @@ class RecognisePanel(Panel):
         self._pages.setCurrentIndex(model is not None)
         if model is None:
             return
-        gallery = (
-            f"{counted(len(model.labels), 'image')} of "
-            f"{counted(len(model.people), 'person', 'people')}"
-        )
-        self.about.setText(
-            f"{model.title}: {gallery}. New photos are {_FRAMINGS[model.framing.kind]}."
-        )
+        self.about.setText(f"{model}. New photos are {_FRAMINGS[model.framing.kind]}.")
         for index, tile in enumerate(self.faces):
             tile.setVisible(index < len(self._state.faces))
         for tile, (_, face) in zip(self.faces, self._state.faces, strict=False):
@@ -129,29 +130,15 @@ class RecognisePanel(Panel):
             return
         if len(faces) == 2:
             pair = model.verify(faces[0], faces[1], far)
-            verdict, score, threshold = (
-                "Same person" if pair.same else "No match",
-                pair.score,
-                pair.threshold,
-            )
+            verdict = "Same person" if pair.same else "No match"
+            score = pair.score
+            threshold = pair.threshold
         else:
             found = model.identify(faces[0], far, _MATCHES)
-            verdict, score, threshold = (
-                found.person or "Unknown",
-                found.matches[0].score,
-                found.matches[0].threshold,
-            )
-            cards = [
-                Card(
-                    [
-                        (
-                            QPixmap.fromImage(to_qimage(m.crop)),
-                            f"{m.person}\n{m.score:.3f}{' ✓' * m.accepted}",
-                        )
-                    ]
-                )
-                for m in found.matches
-            ]
+            verdict = found.person or "Unknown"
+            score = found.matches[0].score
+            threshold = found.matches[0].threshold
+            cards = [_card(match) for match in found.matches]
             self.matches.show_cards(len(cards), cards.__getitem__)
         self.verdict.setText(verdict)
         promise = caveat(far, model.lowest_far(verifying=len(faces) == 2))

@@ -7,9 +7,9 @@ from tdcs_gui.experiment.lines import default_methods
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.reports.blocks import HeatMap
 from tdcs_gui.experiment.reports.sweep_views import sweep_figures, sweep_table
-from tdcs_gui.experiment.results import SweepResult
 from tdcs_gui.experiment.spec import MEASURE_NAMES
 from tdcs_gui.experiment.sweep import sweepable
+from tdcs_gui.experiment.sweep_result import SweepResult
 from tdcs_gui.gui.panel import ResultPanel
 from tdcs_gui.gui.state.workspace import Workspace
 from tdcs_gui.gui.widgets.basics import STRETCH, button, column, combo, label, row, set_choices
@@ -17,6 +17,7 @@ from tdcs_gui.gui.widgets.chart_view import ChartView
 from tdcs_gui.gui.widgets.heat_map_view import HeatMapView
 from tdcs_gui.gui.widgets.notice import Notice, Placeholder
 
+_STOPPED = "This sweep was stopped, so it is incomplete and was not kept."
 _USUAL_VALUES = {
     "dims": "2..20..2",
     "rows": "2..20..2",
@@ -103,19 +104,13 @@ class SweepPanel(ResultPanel):
         return self.run.outcome if self.run and isinstance(self.run.outcome, SweepResult) else None
 
     def refresh(self) -> None:
-        options = sweepable(
-            [
-                MethodSpec.parse(m)
-                for m in self.session.settings.methods or default_methods(color=True)
-            ]
-        )
+        methods = self.session.settings.methods or default_methods(color=True)
+        options = sweepable([MethodSpec.parse(method) for method in methods])
         self.first.offer(options, optional=False)
         self.second.offer(options, optional=True)
         self.start.setEnabled(not self.runs.busy)
-        sweep, live = (
-            self.sweep,
-            self.runs.live if self.runs.live and self.runs.live.sweep else None,
-        )
+        sweep = self.sweep
+        live = self.runs.live if self.runs.live and self.runs.live.sweep else None
         self.show_state(has_content=sweep is not None, live=live is not None)
         if sweep is None:
             return
@@ -130,10 +125,8 @@ class SweepPanel(ResultPanel):
             self._views.setCurrentWidget(self.chart)
             self.chart.show_chart(figure)
         self.caption.setText(figure.caption)
-        unfinished = ["This sweep was stopped, so it is incomplete and was not kept."] * bool(
-            live and live.state != "running"
-        )
-        self.notes.say(" ".join([*unfinished, *sweep.notes]))
+        stopped = live is not None and live.state != "running"
+        self.notes.say(" ".join([_STOPPED, *sweep.notes] if stopped else sweep.notes))
 
     def _tick(self) -> None:
         if self.runs.busy and self.runs.live and self.runs.live.sweep:

@@ -3,7 +3,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 from time import monotonic
@@ -14,7 +13,7 @@ from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.data.collection import Collection
 from tdcs_gui.experiment.spec import Experiment
-from tdcs_gui.gui.jobs import Job, Jobs, load_libraries
+from tdcs_gui.gui.jobs import Job, Jobs
 from tdcs_gui.gui.state.recovery import Recovery
 from tdcs_gui.gui.state.runs import Runs
 from tdcs_gui.gui.state.session import Session
@@ -78,7 +77,6 @@ class Documents(QObject):
         """Open a dataset or project. If that fails, the work that is open stays as it is."""
 
         def work(job: Job) -> "Project":
-            load_libraries()
             from tdcs_gui.experiment.loading import collection_of
             from tdcs_gui.experiment.project import Project, load_project
 
@@ -86,8 +84,7 @@ class Documents(QObject):
                 return load_project(Path(spec.dataset), relink)
             collection = collection_of(spec, job.watch)
             _require_one_image(collection, job)
-            dataset, *test = collection.source.locations
-            return Project(collection, replace(spec, dataset=dataset, test="".join(test)))
+            return Project(collection, spec.on_images(collection.source.locations))
 
         def show(project: "Project") -> None:
             file = Path(spec.dataset).absolute() if spec.from_project else None

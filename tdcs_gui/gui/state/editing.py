@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.progress import Watch, unwatched
 from tdcs_gui.core.wording import counted
 from tdcs_gui.data.collection import ALIGNED_CROP_SET, Sample, in_natural_order
 from tdcs_gui.data.crops import Crop, CropSet, EyeTemplate
@@ -32,30 +33,27 @@ class Editing:
         session, crop = self._session, replace(crop, origin="manual", doubt="")
         source, name, survey = session.collection.source, session.crop_set_name, session.survey
 
-        def work(job: Job) -> dict[str, Crop]:
+        def scaled(watch: Watch) -> dict[str, Crop]:
             crops = {}
             for done, sample in enumerate(samples):
-                job.watch(done, len(samples), "Applying the crop")
-                row = survey.data.first.row_of.get(sample.key) if survey else None
+                watch(done, len(samples), "Applying the crop")
                 with suppress(InputError):
-                    known = (
-                        survey and row is not None and survey.data.first.source_sizes[row].tolist()
-                    )
+                    known = survey and survey.source_size(sample)
                     width, height = known or source.picture(sample.path).size
                     crops[sample.key] = crop.scaled(width / source_size[0], height / source_size[1])
             return crops
 
         def apply(crops: dict[str, Crop]) -> None:
-            self._set_crops(f"Crop {counted(len(crops), 'image')}", crops, name)
+            if crops:
+                self._set_crops(f"Crop {counted(len(crops), 'image')}", crops, name)
 
+        # One image is done at once, so that a key held down carries a crop from image to image.
         if len(samples) == 1:
-            with suppress(InputError):
-                width, height = source.picture(samples[0].path).size
-                apply(
-                    {samples[0].key: crop.scaled(width / source_size[0], height / source_size[1])}
-                )
+            apply(scaled(unwatched))
         else:
-            self._jobs.start("edit", work, apply, title="Applying the crop")
+            self._jobs.start(
+                "edit", lambda job: scaled(job.watch), apply, title="Applying the crop"
+            )
 
     def reset_crops(self) -> None:
         self._set_crops("Reset crop", dict.fromkeys(self._session.selection))

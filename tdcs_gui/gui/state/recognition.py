@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from tdcs_gui.gui.jobs import Job, Jobs, load_libraries
+from tdcs_gui.gui.jobs import Job, Jobs
 from tdcs_gui.gui.state.preferences import detector_model
 from tdcs_gui.gui.state.session import Session
 
 if TYPE_CHECKING:
-    from tdcs_gui.experiment.recognition.model import Face, Model
+    from tdcs_gui.experiment.recognition.answers import Face
+    from tdcs_gui.experiment.recognition.model import Model
 
 
 class Recognition(QObject):
@@ -45,7 +46,6 @@ class Recognition(QObject):
 
     def load(self, path: Path) -> None:
         def work(job: Job) -> "Model":
-            load_libraries()
             from tdcs_gui.experiment.recognition.model import load_model
 
             return load_model(path)

@@ -8,7 +8,7 @@ from uuid import uuid4
 from PySide6.QtCore import QLockFile
 
 from tdcs_gui.core.errors import InputError
-from tdcs_gui.data.catalogue import data_folder
+from tdcs_gui.data.user_folders import data_folder
 from tdcs_gui.experiment.spec import PROJECT_SUFFIX
 
 

@@ -13,13 +13,14 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Step
 from tdcs_gui.data.collection import Collection
 from tdcs_gui.experiment.spec import Experiment, Kind, Measure
-from tdcs_gui.gui.jobs import Job, Jobs, load_libraries
+from tdcs_gui.gui.jobs import Job, Jobs
 from tdcs_gui.gui.state.session import Session
 
 if TYPE_CHECKING:
     from tdcs_gui.experiment.history import Outcome, Run
     from tdcs_gui.experiment.loading import ExperimentData
-    from tdcs_gui.experiment.results import Line, SweepResult
+    from tdcs_gui.experiment.results import Line
+    from tdcs_gui.experiment.sweep_result import SweepResult
 
 _LANE = "train"
 
@@ -98,34 +99,6 @@ class Runs(QObject):
         self.selected = runs[-1] if runs else None
         self.changed.emit()
 
-    def staleness(self, run: "Run") -> str:
-        """Why `run` no longer matches what the window is set to; empty if it does."""
-        from tdcs_gui.experiment.color_lab import is_ranking
-
-        session = self._session
-        if run.collection.source is not session.collection.source:
-            return f"It was made from another dataset, {run.outcome.dataset.name}."
-        if not run.same_images(session.collection):
-            return "The crops or labels have changed since."
-        then, now, survey = run.outcome.spec, session.experiment, session.survey
-        if (
-            survey
-            and survey.holds(run.collection, then)
-            and survey.summary.content != run.outcome.dataset.content
-        ):
-            return "The image files have changed since."
-        names = ["preprocess", "seed"]
-        if run.kind != "reproduction":
-            names += ["size", "repeats", "metric", "crops"]
-            names += ["methods"] * (bool(now.methods) and not is_ranking(then.methods)) + [
-                "select"
-            ] * (run.kind == "comparison")
-            if now.split != "auto" or (survey and session.settled):
-                now = replace(now, split=survey.protocol) if survey and now.split == "auto" else now
-                names.append("split")
-        changed = [name for name in names if getattr(then, name) != getattr(now, name)]
-        return f"These settings have changed since: {', '.join(changed)}." if changed else ""
-
     def train(self, methods: Sequence[str] = ()) -> None:
         """Compare the ticked methods, or these in their place."""
 
@@ -193,10 +166,6 @@ class Runs(QObject):
     ) -> None:
         collection = self._session.collection
 
-        def work(job: Job) -> "Outcome":
-            load_libraries()
-            return compute(job, collection, spec)
-
         def finish(outcome: "Outcome") -> None:
             from tdcs_gui.experiment.history import Run
 
@@ -212,7 +181,9 @@ class Runs(QObject):
             self._jobs.refused.emit(str(error))
 
         self.live = None
-        self._jobs.start(_LANE, work, finish, refuse, "Training")
+        self._jobs.start(
+            _LANE, lambda job: compute(job, collection, spec), finish, refuse, "Training"
+        )
         self.live = Live(kind)
         self.started.emit()
         self.changed.emit()

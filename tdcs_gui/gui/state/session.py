@@ -11,7 +11,7 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.data.collection import DEFAULT_CROP_SET, Collection, Sample
 from tdcs_gui.data.crops import CropSet
 from tdcs_gui.experiment.spec import Experiment
-from tdcs_gui.gui.jobs import Job, Jobs, load_libraries
+from tdcs_gui.gui.jobs import Job, Jobs
 from tdcs_gui.gui.state.survey import Survey, survey
 
 #: Edits in quick succession are decoded once.
@@ -132,9 +132,8 @@ class Session(QObject):
         self.crop_set_name = (
             crop_set if crop_set in collection.crop_sets else next(iter(collection.crop_sets))
         )
-        self.selection = [key for key in self.selection if key in self._samples] or [
-            collection.samples[0].key
-        ]
+        kept = [key for key in self.selection if key in self._samples]
+        self.selection = kept or [collection.samples[0].key]
 
     def _start_survey(self) -> None:
         self._settle.stop()
@@ -142,7 +141,6 @@ class Session(QObject):
         spec = replace(self.settings, crops=(self.crop_set_name,))
 
         def work(job: Job) -> Survey:
-            load_libraries()
             return survey(collection, spec, earlier, job.watch)
 
         self._jobs.start("survey", work, self._surveyed, self._survey_refused, "Reading images")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Watch
 from tdcs_gui.core.tensor import Array
-from tdcs_gui.data.collection import Collection, Side
+from tdcs_gui.data.collection import Collection, Sample, Side
 from tdcs_gui.experiment.spec import Experiment
 
 if TYPE_CHECKING:
@@ -32,6 +32,13 @@ class Survey:
     notes: list[str] = field(default_factory=list)
     split_problem: str = ""
 
+    def source_size(self, sample: Sample) -> tuple[int, int] | None:
+        """The width and height of a sample's picture, if it was decoded."""
+        if (row := self.data.first.row_of.get(sample.key)) is None:
+            return None
+        width, height = self.data.first.source_sizes[row].tolist()
+        return width, height
+
     def holds(self, collection: Collection, spec: Experiment) -> bool:
         """Whether these are the images that `spec` would load from `collection`."""
         names = ("size", "crops", "preprocess")
@@ -44,13 +51,13 @@ def survey(
     collection: Collection, spec: Experiment, earlier: Survey | None, watch: Watch
 ) -> Survey:
     from tdcs_gui.data.health import check_health, review_queue
-    from tdcs_gui.data.splits import default_protocol, make_plan
-    from tdcs_gui.data.summary import DatasetSummary
+    from tdcs_gui.data.protocols import default_protocol
+    from tdcs_gui.data.splits import make_plan
     from tdcs_gui.experiment.loading import load_data
 
     if earlier is None or not earlier.holds(collection, spec):
         data = load_data(spec, collection, watch)
-        summary = DatasetSummary.of(collection.source, data.first)
+        summary = data.summary
         review = review_queue(data.first, collection.crop_sets[spec.crops[0]])
         mean_face = data.first.images.mean(axis=0)
         earlier = Survey(spec, data, summary, check_health(data.first), review, mean_face)

@@ -1,23 +1,19 @@
 """A wrapping list of cards, each a few captioned faces. Only the cards in view are ever made."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, QStringListModel, Qt
+from PySide6.QtCore import QRectF, QSize, QStringListModel, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from tdcs_gui.gui.widgets.images import fitted
-
-Index = QModelIndex | QPersistentModelIndex
+from tdcs_gui.gui.widgets.item_models import Index
 
 _SIDE, _PAD = 88, 6
 
 
-@dataclass(frozen=True)
-class Card:
-    #: Each face, with up to two lines of caption.
-    faces: list[tuple[QPixmap | None, str]]
+#: Faces, each with up to two lines of caption.
+Card = list[tuple[QPixmap | None, str]]
 
 
 class _Delegate(QStyledItemDelegate):
@@ -36,7 +32,7 @@ class _Delegate(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.fillRect(option.rect, option.palette.window())
         painter.setPen(option.palette.text().color())
-        for place, (pixmap, caption) in enumerate(self._view.card(index.row()).faces):
+        for place, (pixmap, caption) in enumerate(self._view.card(index.row())):
             area = QRectF(
                 option.rect.x() + _PAD + place * (_SIDE + _PAD),
                 option.rect.y() + _PAD,
@@ -62,7 +58,7 @@ class FaceCards(QListView):
         super().__init__()
         self.setAccessibleName(name)
         self.faces_per_card = faces_per_card
-        self.card: Callable[[int], Card] = lambda _: Card([])
+        self.card: Callable[[int], Card] = lambda _: []
         self._empty = ""
         self._rows = QStringListModel(self)
         self.setModel(self._rows)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPainterPath, Q
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tdcs_gui.core.tensor import Array
-from tdcs_gui.experiment.color_lab import FisherMap, from_map, to_map
+from tdcs_gui.experiment.fisher_map import FisherMap, from_map, to_map
 from tdcs_gui.gui.widgets.images import fitted, stretched, to_qimage
 
 _SCALE_ROOM = 40

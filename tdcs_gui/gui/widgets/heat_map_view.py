@@ -55,11 +55,10 @@ class HeatMapView(PlotFrame):
             (round(at.y()), round(at.x())), np.array(heat_map.values.shape) - 1
         )
         value = heat_map.values[row, column]
-        return (
-            f"{heat_map.y.label}: {heat_map.y.format(row)}\n{heat_map.x.label}: "
-            f"{heat_map.x.format(column)}\n"
-            f"{heat_map.value_axis.label}: "
-            f"{'not scored' if np.isnan(value) else heat_map.value_axis.format(value)}"
+        readings = (heat_map.y, row), (heat_map.x, column), (heat_map.value_axis, value)
+        return "\n".join(
+            f"{axis.label}: {'not scored' if np.isnan(at) else axis.format(at)}"
+            for axis, at in readings
         )
 
     @staticmethod

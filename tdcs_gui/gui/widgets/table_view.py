@@ -6,8 +6,6 @@ from typing import Any
 from PySide6.QtCore import (
     QAbstractTableModel,
     QEvent,
-    QModelIndex,
-    QPersistentModelIndex,
     Qt,
     QTimer,
     Signal,
@@ -16,12 +14,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from tdcs_gui.experiment.reports.blocks import Table
+from tdcs_gui.gui.widgets.item_models import ROOT, Index, Role
 from tdcs_gui.gui.widgets.legend import SWATCH, Styled, swatch
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-
-_ROOT = QModelIndex()
 
 
 class TableModel(QAbstractTableModel):
@@ -43,10 +37,10 @@ class TableModel(QAbstractTableModel):
         self.hidden = set(rows)
         self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, 0))
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.table.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.table.columns)
 
     def headerData(

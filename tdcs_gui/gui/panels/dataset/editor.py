@@ -38,11 +38,9 @@ _ORIGINS = {"manual": "set by hand", "imported": "imported", "detected": "detect
 class CropEditor(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._jobs, self._session, self._editing = (
-            workspace.jobs,
-            workspace.session,
-            workspace.editing,
-        )
+        self._jobs = workspace.jobs
+        self._session = workspace.session
+        self._editing = workspace.editing
         self._wanted: tuple[Source, str] | None = None
         #: None while the photo of the image on show is loading, or if it cannot be read.
         self._photo: Image.Image | None = None
@@ -156,11 +154,9 @@ class CropEditor(QWidget):
         )
 
     def _show_crop(self, crop: Crop) -> None:
-        crop_set, size, bounds = (
-            self._session.crop_set,
-            self._session.settings.size,
-            self.canvas.source_size,
-        )
+        crop_set = self._session.crop_set
+        size = self._session.settings.size
+        bounds = self.canvas.source_size
         try:
             region = crop_set.region_of(crop, *bounds, size)
         except InputError:

@@ -1,7 +1,7 @@
 """The Dataset tab: the grid, the crop editor, and the keys that drive them."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import groupby
 from operator import attrgetter
@@ -17,7 +17,8 @@ from tdcs_gui.gui.dialogs.import_dialog import ImportDialog
 from tdcs_gui.gui.panel import Panel
 from tdcs_gui.gui.panels.dataset.crop_sets_bar import CropSetsBar
 from tdcs_gui.gui.panels.dataset.editor import CropEditor
-from tdcs_gui.gui.panels.dataset.grid import Group, Marks, ThumbnailGrid
+from tdcs_gui.gui.panels.dataset.grid import ThumbnailGrid
+from tdcs_gui.gui.panels.dataset.grid_model import Group, Marks
 from tdcs_gui.gui.panels.dataset.settings_bar import SettingsBar
 from tdcs_gui.gui.state.workspace import Workspace
 from tdcs_gui.gui.widgets.basics import (
@@ -139,14 +140,17 @@ class DatasetPanel(Panel):
         sides = Counter(marks.sides.values())
         self.counts.setText(f"{sides['train']:,} train, {sides['test']:,} test" if sides else "")
         self.problem.say(session.survey_problem)
-        notes = [
-            "These faces are synthetic: the program drew them, and they show no real person."
-        ] * source.synthetic
-        if survey:
-            notes += [f"{counted(len(skipped), 'file')} left out."] * bool(skipped)
-            notes += [f"{counted(len(survey.findings), 'health warning')}."] * bool(survey.findings)
-            notes += survey.notes
-        self.notes.say(" ".join(notes))
+        self.notes.say(" ".join(self._notes()))
+
+    def _notes(self) -> Iterator[str]:
+        if self.session.collection.source.synthetic:
+            yield "These faces are synthetic: the program drew them, and they show no real person."
+        if survey := self.session.survey:
+            if survey.summary.skipped:
+                yield f"{counted(len(survey.summary.skipped), 'file')} left out."
+            if survey.findings:
+                yield f"{counted(len(survey.findings), 'health warning')}."
+            yield from survey.notes
 
     def _views(self, marks: Marks) -> dict[str, list[Group]]:
         samples, survey = self.session.collection.samples, self.session.survey

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tdcs_gui.data.dataset import MAX_SIDE
 from tdcs_gui.data.preprocessing import PREPROCESSING
-from tdcs_gui.data.splits import MAX_REPEATS, PROTOCOLS, RANDOM_PROTOCOLS
+from tdcs_gui.data.protocols import PROTOCOLS, RANDOM_PROTOCOLS
+from tdcs_gui.data.splits import MAX_REPEATS
 from tdcs_gui.gui.state.session import Session
 from tdcs_gui.gui.widgets.basics import STRETCH, boxed, combo, row, set_silently, spin, tooltip
 

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from tdcs_gui.core.methods.base import TensorMethod
+from tdcs_gui.core.methods.families import TensorMethod
 from tdcs_gui.core.progress import Step
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.reports.blocks import Figure
-from tdcs_gui.experiment.reports.run_views import convergence_charts
+from tdcs_gui.experiment.reports.run_charts import convergence_charts
 from tdcs_gui.experiment.results import Line
 from tdcs_gui.gui.widgets.basics import STRETCH, boxed, column, label, row, shrinkable
 from tdcs_gui.gui.widgets.chart_view import ChartView

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout
 
 from tdcs_gui.core.progress import Step
 from tdcs_gui.experiment.lines import default_methods
-from tdcs_gui.experiment.reports.run_views import steps_of
+from tdcs_gui.experiment.reports.run_charts import steps_of
 from tdcs_gui.experiment.results import Line
 from tdcs_gui.gui.panel import ResultPanel
 from tdcs_gui.gui.panels.training.convergence import Convergence
@@ -137,8 +137,8 @@ class TrainingPanel(ResultPanel):
         )
         state = "finished" if self.replay.at_end else "is being replayed"
         self.status.setText(
-            f"Run {self.run.number} {state}: {self.comparison.spec.split}, {seconds:.2f} "
-            "s of fitting"
+            f"Run {self.run.number} {state}: {self.comparison.spec.split}, "
+            f"{seconds:.2f} s of fitting"
         )
 
     def _show_elapsed(self) -> None:

@@ -1,60 +1,16 @@
-"""Rank colour spaces in front of a method, and map the Fisher ratio over all colour directions."""
+"""The Fisher ratio over all colour directions, laid out on a disc."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tdcs_gui.core.color import GRAY_WEIGHTS, ColorScatter
-from tdcs_gui.core.color_spaces import SPACES, channel_count
 from tdcs_gui.core.methods.spaces import learn_space
 from tdcs_gui.core.progress import FitContext
 from tdcs_gui.core.tensor import Array
-from tdcs_gui.experiment.method_spec import MethodSpec
-from tdcs_gui.experiment.reports.blocks import Table
-from tdcs_gui.experiment.reports.run_views import results_table
-from tdcs_gui.experiment.results import RunResult
 
 #: Rows: the map's right, up and centre directions. The centre is equal R, G and B.
 _FRAME = np.array([[0, -1, 1], [2, -1, -1], [1, 1, 1]]) / np.sqrt([[2], [6], [3]])
-
-
-def in_every_space(method: str, typed: Sequence[str] = ()) -> tuple[str, ...]:
-    """The method behind each named colour space that it can take, then each typed matrix."""
-    spec = MethodSpec.parse(method)
-    fewest = 3 if spec.entry.estimator.needs_color else 1
-    spaces = [s for s in SPACES if channel_count(s) >= fewest and s not in ("t1", "d1")]
-    options = {name: value for name, value in spec.options.items() if name != "space"}
-    return tuple(str(MethodSpec(spec.name, {**options, "space": s})) for s in (*spaces, *typed))
-
-
-def is_ranking(methods: Sequence[str]) -> bool:
-    named = in_every_space(methods[0])
-    return tuple(methods[: len(named)]) == named
-
-
-def ranking_table(run: RunResult) -> Table:
-    """The results by colour space, the lowest EER first."""
-    table = results_table(run)
-    rows = []
-    for result, row in sorted(
-        zip(run.results, table.rows, strict=True), key=lambda pair: pair[0].eer
-    ):
-        name = SPACES.get(result.model.space, result.model.space)
-        rows.append(
-            [
-                f"{name} · {result.line.crop_set}" if len(run.spec.crops) > 1 else name,
-                row[1],
-                row[2],
-                row[4],
-            ]
-        )
-    columns = ["Colour space", table.columns[1], table.columns[2], table.columns[4]]
-    caption = (
-        f"{run.results[0].model.title}, split {run.spec.split}, by EER. The winner is picked on "
-        "the test images, so its lead is optimistic."
-    )
-    return Table("Colour spaces", columns, rows, caption)
 
 
 def to_map(weights: Array) -> Array:

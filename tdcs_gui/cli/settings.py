@@ -1,0 +1,25 @@
+"""From parsed options to an `Experiment`."""
+
+from argparse import Namespace
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tdcs_gui.experiment.spec import Experiment
+
+if TYPE_CHECKING:
+    pass
+
+
+def experiment_of(arguments: Namespace, **defaults: Any) -> Experiment:
+    """The options that were given, over a project's own settings where there is one."""
+    names = {field.name for field in fields(Experiment)}
+    given = defaults | {name: value for name, value in vars(arguments).items() if name in names}
+    spec = Experiment(**given)
+    if spec.from_project and not spec.revision:
+        from tdcs_gui.experiment.project import project_settings  # noqa: PLC0415 - slow to import
+
+        saved = project_settings(Path(spec.dataset))
+        spec = replace(saved, baseline="" if spec.methods else saved.baseline, over=())
+        return replace(spec, **given)
+    return spec

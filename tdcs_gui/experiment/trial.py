@@ -1,0 +1,86 @@
+"""Fit one method on one trial, and score it."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import perf_counter, thread_time
+
+import numpy as np
+
+from tdcs_gui.core.evaluation import Comparison, evaluate
+from tdcs_gui.core.methods.base import SubspaceMethod
+from tdcs_gui.core.progress import Step
+from tdcs_gui.data.dataset import Dataset
+from tdcs_gui.data.splits import Trial
+from tdcs_gui.experiment.method_spec import MethodSpec, describe
+from tdcs_gui.experiment.results import TrialResult
+from tdcs_gui.experiment.search import Search, Setting, features_of
+from tdcs_gui.experiment.spec import Experiment
+from tdcs_gui.experiment.tasks import Control
+
+#: Processor time, which fits on other threads do not inflate. Windows counts it too coarsely.
+_fit_clock = perf_counter if sys.platform == "win32" else thread_time
+
+
+@dataclass(frozen=True)
+class Fitted:
+    result: TrialResult
+    notes: list[str]
+    #: Kept only for the first split.
+    model: SubspaceMethod | None
+
+
+@dataclass(frozen=True)
+class TrialTask:
+    """One method on one trial. It holds only what a worker needs."""
+
+    spec: Experiment
+    dataset: Dataset
+    method: MethodSpec
+    trial: Trial
+    #: The setting that was best on the test images, where that protocol is used.
+    fixed: Setting | None
+    is_first: bool
+    on_step: Callable[[Step], object] | None
+
+    def __call__(self, control: Control) -> Fitted:
+        images, codes = self.dataset.images, self.dataset.codes
+        comparisons: list[Comparison] = []
+        seconds, notes, first_model, chosen = [], [], None, []
+
+        def progress(step: Step) -> None:
+            control.check()
+            if self.on_step and not comparisons and step.value is not None:
+                self.on_step(step)
+
+        for split in self.trial:
+            search = Search.of(self.method, self.dataset, split.fit, self.spec.metric)
+            search = search.started(control.check)
+            setting = self.fixed or search.best_by_validation(split.fit, self.spec.seed)
+            if len(search.settings) > 1:
+                chosen.append(describe({name: setting[name] for name in search.varied}))
+                notes += [f"Skipped in the search: {fault}" for fault in search.faults.values()][:1]
+            training = images[split.fit]
+            started = _fit_clock()
+            model = search.method(**setting).fit(training, codes[split.fit], progress=progress)
+            seconds.append(_fit_clock() - started)
+            del training
+            gallery, probes = (
+                features_of(model, images, rows, control.check)
+                for rows in (split.gallery, split.probes)
+            )
+            comparison = Comparison(
+                probes, codes[split.probes], gallery, codes[split.gallery], self.spec.metric
+            )
+            comparisons.append(comparison.hold_scores() if len(self.trial) > 1 else comparison)
+            notes += model.notes_
+            first_model = first_model or model
+            control.advance()
+        commonest = max(chosen, key=chosen.count, default="")
+        result = TrialResult(
+            evaluate(comparisons, control.check),
+            float(np.mean(seconds)),
+            gallery.shape[1],
+            commonest,
+        )
+        return Fitted(result, notes, first_model if self.is_first else None)
