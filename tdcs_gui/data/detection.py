@@ -154,13 +154,14 @@ class YuNetDetector(Detector):
     """The YuNet network of Wu, Peng and Yu, which also gives precise eye points."""
 
     _SIDES = (320, 640, 1280)
-    _CLOSE_UP, _CLOSE_UP_SIDE, _CLOSE_UPS = EyeTemplate(distance=0.22, height=0.42), 160, 3
+    #: YuNet's eye points hardly follow a tilt unless the eyes are about 70 pixels apart.
+    _CLOSE_UP, _CLOSE_UP_SIDE, _CLOSE_UPS = EyeTemplate(distance=0.22, height=0.42), 320, 3
     _LEAST_SCORE, _CONFIDENT_SCORE = 0.5, 0.8
 
     def __init__(self, weights: Array) -> None:
         super().__init__()
         self._weights = weights
-        self.identity = f"yunet 1 {cv2.__version__} {xxhash.xxh3_64_hexdigest(self._weights.data)}"
+        self.identity = f"yunet 2 {cv2.__version__} {xxhash.xxh3_64_hexdigest(self._weights.data)}"
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         try:
             self._faces(Image.new("RGB", (64, 64)))

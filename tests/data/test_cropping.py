@@ -9,6 +9,8 @@ from tdcs_gui import load_dataset
 from tdcs_gui.data.autocrop import detect_faces, with_found_crops
 from tdcs_gui.data.box_files import read_box_files
 from tdcs_gui.data.crops import Crop, CropSet, EyeTemplate
+from tdcs_gui.data.decoding import ArrayPicture
+from tdcs_gui.data.detection import make_detector, read_model
 from tdcs_gui.data.health import review_queue
 from tdcs_gui.data.opening import open_collection
 from tdcs_gui.data.preprocessing import PREPROCESSING, preprocess
@@ -55,6 +57,19 @@ def test_detected_centres_lie_in_the_official_boxes(real, yunet, detector, least
 
     assert len(found) == 300
     assert np.mean([inside(key) for key in found]) >= least
+
+
+@pytest.mark.parametrize("detector", ["cascade", "yunet"])
+def test_eye_points_turn_with_the_photo(real, yunet, detector):
+    found = make_detector(read_model(yunet) if detector == "yunet" else None)
+
+    def tilt(photo):
+        eyes = found.detect(ArrayPicture(np.asarray(photo) / np.float32(255)), with_eyes=True).eyes
+        return np.degrees(np.arctan2(eyes[3] - eyes[1], eyes[2] - eyes[0]))
+
+    photos = map(Image.open, sorted(real.glob("georgia_tech/gt_db/*/03.jpg")))
+    turns = [tilt(photo.rotate(-15, Image.Resampling.BILINEAR)) - tilt(photo) for photo in photos]
+    assert np.median(np.abs(np.subtract(turns, 15))) < 2
 
 
 def test_official_boxes_give_the_official_crops(real, georgia):
