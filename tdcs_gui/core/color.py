@@ -69,8 +69,12 @@ class ColorScatter:
 
 
 def _channel_scatter(deviations: Array) -> Array:
-    pixels = deviations.reshape(-1, deviations.shape[-1]).astype(np.float64, copy=False)
-    return np.asarray(pixels.T @ pixels)
+    # In blocks, because NumPy keeps the interpreter lock through a product with so small a result.
+    scatter = np.zeros((deviations.shape[-1],) * 2)
+    for rows in slices(len(deviations), _BLOCK):
+        pixels = deviations[rows].reshape(-1, len(scatter)).astype(np.float64, copy=False)
+        scatter += pixels.T @ pixels
+    return scatter
 
 
 def _ratio(above: Array, below: Array) -> Array:

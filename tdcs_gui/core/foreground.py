@@ -23,7 +23,11 @@ def pulse() -> None:
     _LastPulse.time, _LastPulse.thread = monotonic(), get_ident()
 
 
+def seconds_since_pulse() -> float:
+    return monotonic() - _LastPulse.time
+
+
 def give_way() -> None:
     """Wait until the interactive thread has caught up. With no such thread, return at once."""
-    while _LATE < monotonic() - _LastPulse.time < _STOPPED and get_ident() != _LastPulse.thread:
+    while _LATE < seconds_since_pulse() < _STOPPED and get_ident() != _LastPulse.thread:
         sleep(0.001)

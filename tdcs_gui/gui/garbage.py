@@ -1,9 +1,18 @@
 """Garbage collection that is safe for Qt, and short."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event
 from time import monotonic
 
 from PySide6.QtCore import QObject, QTimer
+
+from tdcs_gui.core.foreground import seconds_since_pulse
+
+#: A full collection can take 100 ms, so one that is due waits until no job has run for a while.
+_DUE_SECONDS, _OVERDUE_SECONDS, _REST_SECONDS = 30, 600, 3
+_LOADING = Event()
 
 
 def collect_garbage_in(owner: QObject) -> None:
@@ -13,7 +22,10 @@ def collect_garbage_in(owner: QObject) -> None:
 
     def collect() -> None:
         nonlocal last_full
-        full = monotonic() - last_full > 30
+        if _LOADING.is_set():
+            return
+        resting = seconds_since_pulse() > _REST_SECONDS
+        full = monotonic() - last_full > (_DUE_SECONDS if resting else _OVERDUE_SECONDS)
         gc.collect(2 if full else 0)
         last_full = monotonic() if full else last_full
 
@@ -25,3 +37,14 @@ def collect_garbage_in(owner: QObject) -> None:
 def settle_heap() -> None:
     """Exempt the imported libraries' objects from collection, which then takes far less time."""
     gc.freeze()
+
+
+@contextmanager
+def loading_for_good() -> Iterator[None]:
+    """Collect nothing while libraries load, and settle their objects afterwards."""
+    _LOADING.set()
+    try:
+        yield
+        settle_heap()
+    finally:
+        _LOADING.clear()

@@ -14,6 +14,7 @@ from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, Slot
 
 from tdcs_gui.core.errors import Cancelled, InputError
 from tdcs_gui.core.foreground import PULSE_SECONDS, give_way, pulse
+from tdcs_gui.gui.garbage import loading_for_good
 
 T = TypeVar("T")
 Refused = Callable[[InputError], object]
@@ -27,7 +28,7 @@ _IMPORT_LOCK = Lock()
 @cache
 def load_libraries() -> None:
     """Import the slow libraries. Every job does so first, and two never do so at once."""
-    with _IMPORT_LOCK:
+    with _IMPORT_LOCK, loading_for_good():
         for name in ("project", "presets.catalogue", "reports.export", "sweep", "color_ranking"):
             import_module(f"tdcs_gui.experiment.{name}")
         # Spinning BLAS threads would take the core that the window needs. Runs set their own limit.

@@ -30,6 +30,8 @@ from tdcs_gui.gui.widgets.basics import (
 from tdcs_gui.gui.widgets.notice import Notice
 
 _ANNOUNCE_MILLISECONDS = 8000
+#: Left to the event loop between two slow steps.
+_BREATH_MILLISECONDS = 10
 _HELP_WIDTH = 320
 _USUAL_CURVES = 3
 _USUAL_SIZE = QSize(1440, 860)
@@ -96,7 +98,7 @@ class MainWindow(QMainWindow):
         def proceed(_: None = None) -> None:
             if steps:
                 steps.pop(0)()
-                QTimer.singleShot(10, self, proceed)
+                QTimer.singleShot(_BREATH_MILLISECONDS, self, proceed)
 
         # Every job loads the libraries first.
         self.workspace.jobs.start("libraries", lambda _: None, proceed)
@@ -124,8 +126,8 @@ class MainWindow(QMainWindow):
 
     def _opened(self) -> None:
         self._dismiss()
-        # A frame later, so that taking in the samples and drawing them are separate waits.
-        QTimer.singleShot(0, self, partial(self._show_tabs, "Dataset"))
+        # A moment later, so that taking in the samples and drawing them are separate waits.
+        QTimer.singleShot(_BREATH_MILLISECONDS, self, partial(self._show_tabs, "Dataset"))
 
     def _recognition_changed(self) -> None:
         self._dismiss()

@@ -1,7 +1,5 @@
 """The window's memory over 200 runs: with each run deleted again, and with all of them kept."""
 
-import gc
-
 import psutil
 
 from tdcs_gui import Experiment
@@ -29,7 +27,6 @@ def main():
             if not keep:
                 workspace.runs.delete(workspace.runs.selected)
             if number % 50 == 0:
-                gc.collect()
                 sizes.append(f"{psutil.Process().memory_info().rss / 1e6:.0f}")
         print(
             f"  Runs {'kept' if keep else 'deleted'}: {', '.join(sizes)} MB after 50, 100, 150, 200"

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QColor, QGuiApplication, QMouseEvent, QShowEvent
+from PySide6.QtGui import QAction, QColor, QGuiApplication, QHideEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QLabel
 
 from tdcs_gui.experiment.reports.axis import Axis
@@ -73,7 +73,7 @@ class PlotFrame(QFrame):
         self.setProperty("role", "card")
         self.setAccessibleName(name)
         self.setMinimumSize(220, 150)
-        self._outdated = self._refit = False
+        self._outdated = self._refit = self._painted = False
         self._turn = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._turn.timeout.connect(self._take_turn)
         self._axes = {side: ScaleAxis(side) for side in ("bottom", "left")}
@@ -114,12 +114,18 @@ class PlotFrame(QFrame):
     def invalidate(self, *, refit: bool = False) -> None:
         """Draw again soon and, with `refit`, reset the zoom."""
         self._outdated, self._refit = True, self._refit or refit
+        if not self._painted:
+            # Else what it held before would be painted once more as it comes on show.
+            self.view.hide()
         if self.isVisible() and not self.behind:
             self._turn.start()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._outdated:
             self._turn.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._painted = False
 
     def _take_turn(self) -> None:
         if 1000 * (monotonic() - PlotFrame._last_drawn) < _PAUSE_MILLISECONDS:
@@ -130,6 +136,7 @@ class PlotFrame(QFrame):
             self.reset_zoom()
         self._outdated = self._refit = False
         self.view.show()
+        self._painted = self.isVisible()
         PlotFrame._last_drawn = monotonic()
 
     def figure(self) -> Figure | None:
@@ -180,7 +187,9 @@ class PlotFrame(QFrame):
         super().changeEvent(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Leave:
+        if event.type() == QEvent.Type.Paint:
+            self._painted = True
+        elif event.type() == QEvent.Type.Leave:
             self._hover(None)
         elif isinstance(event, QMouseEvent):
             position = event.position().toPoint()
