@@ -5,9 +5,9 @@ python -m tests.benchmarks [GROUP ...]
 
 import os
 import platform
+import subprocess
 import sys
 import tempfile
-from importlib import import_module
 
 from tests.support import real_data_folder
 
@@ -23,4 +23,6 @@ if __name__ == "__main__":
         os.environ.update(TDCS_CACHE_DIR=home, TDCS_DATA_DIR=home, XDG_CONFIG_HOME=home)
         for group in sys.argv[1:] or GROUPS:
             print(f"\n{group}", flush=True)
-            import_module(f"tests.benchmarks.{group}").main()
+            # A process each, so that no group inherits another's heap or workers.
+            script = f"from tests.benchmarks.{group} import main; main()"
+            subprocess.run([sys.executable, "-c", script], check=True)
