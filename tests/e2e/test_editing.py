@@ -115,6 +115,13 @@ def test_auto_crop_review_align_and_compare_crop_sets(app, real, tmp_path):
     ]
 
 
+def test_auto_align_does_not_cancel_an_auto_crop_that_is_running(app, tmp_path):
+    app.open(write_faces(tmp_path, people=2, shots=3))
+    app.press("Auto-crop")
+    app.click("Auto-align")
+    assert [len(found.crops) for found in app.session.collection.crop_sets.values()] == [6, 6]
+
+
 def test_an_ambiguous_folder_asks_and_the_rule_can_be_corrected(app, tmp_path):
     def pick_rule(text, expected):
         def act(dialog):

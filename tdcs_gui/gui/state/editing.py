@@ -154,7 +154,7 @@ class Editing:
             merged = with_found_crops(collection.crop_sets.get(name, start), found)
             self._session.edit(text, collection.with_crop_set(name, merged), name)
 
-        self._jobs.start("detect", find, apply, title=text)
+        self._jobs.start("find eyes" if start.aligned else "find boxes", find, apply, title=text)
 
     def _is_free(self, name: str) -> bool:
         from tdcs_gui.experiment.loading import CROP_MODES

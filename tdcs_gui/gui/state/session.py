@@ -90,7 +90,7 @@ class Session(QObject):
         return self._samples.get(key)
 
     def open(self, collection: Collection, settings: Experiment) -> None:
-        self._jobs.cancel("survey", "detect", "edit", "train")
+        self._jobs.cancel("survey", "find boxes", "find eyes", "edit", "train")
         self.undo_stack.clear()
         self.settings = replace(settings, crops=(), over=())
         self.compare_crop_sets = len(settings.crops) > 1
