@@ -3,12 +3,9 @@
 from argparse import Namespace
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tdcs_gui.experiment.spec import Experiment
-
-if TYPE_CHECKING:
-    pass
 
 
 def experiment_of(arguments: Namespace, **defaults: Any) -> Experiment:
