@@ -11,7 +11,6 @@ from tdcs_gui.core.tensor import Array, mode_product
 #: ITU-R BT.601 luma, as MATLAB's rgb2gray and Pillow use it.
 GRAY_WEIGHTS = np.array([[0.299], [0.587], [0.114]])
 
-_BLOCK = 64
 
 WHY_NOT_ON_GRAY = (
     "These images are gray: they have one channel, so there are no R, G and B to combine "
@@ -46,7 +45,7 @@ class ColorScatter:
         means = classes.means(images)
         within = sum(
             _channel_scatter(images[rows] - means[classes.codes[rows]])
-            for rows in slices(len(images), _BLOCK)
+            for rows in slices(len(images))
         )
         mean_color = classes.sizes @ means.mean(axis=(1, 2), dtype=np.float64) / len(images)
         of_means = _channel_scatter(
@@ -71,7 +70,7 @@ class ColorScatter:
 def _channel_scatter(deviations: Array) -> Array:
     # In blocks, because NumPy keeps the interpreter lock through a product with so small a result.
     scatter = np.zeros((deviations.shape[-1],) * 2)
-    for rows in slices(len(deviations), _BLOCK):
+    for rows in slices(len(deviations)):
         pixels = deviations[rows].reshape(-1, len(scatter)).astype(np.float64, copy=False)
         scatter += pixels.T @ pixels
     return scatter

@@ -44,13 +44,16 @@ class Roc:
         return self._corners(np.unique(kept))
 
     def _corners(self, kept: Array) -> tuple[Array, Array]:
-        before = np.where(kept > 0, self.genuine_accepted[kept - 1], 0)
         far = np.c_[self.impostors_below[kept], self.impostors_accepted[kept]].ravel()
-        tar = np.c_[before, self.genuine_accepted[kept]].ravel()
+        tar = np.c_[self._genuine_within(kept), self.genuine_accepted[kept]].ravel()
         return (
             np.r_[0, far, self.impostors] / self.impostors,
             np.r_[0, tar, self.genuine] / self.genuine,
         )
+
+    def _genuine_within(self, count: Array) -> Array:
+        """The genuine pairs that the first `count` thresholds accept."""
+        return np.where(count > 0, self.genuine_accepted[count - 1], 0)
 
     def thresholds_passed(self, far: Array | float) -> Array:
         """How many thresholds have a FAR that does not exceed `far`."""
@@ -59,8 +62,7 @@ class Roc:
 
     def tar_curve(self, far: Array | float) -> Array:
         """TAR at the loosest threshold whose FAR does not exceed `far`."""
-        passed = self.thresholds_passed(far)
-        return np.where(passed > 0, self.genuine_accepted[passed - 1] / self.genuine, 0.0)
+        return np.asarray(self._genuine_within(self.thresholds_passed(far)) / self.genuine)
 
     def tar_at(self, far: float) -> float | None:
         """As `tar_curve`, or None where there are too few impostor pairs to resolve `far`."""

@@ -29,7 +29,6 @@ _PIXELS_VERSION = 2
 #: The source's width and height, the bytes per value of the crop that follows, and its digest.
 _RECORD = struct.Struct("<III16s")
 _TITLE = "Reading images"
-_BLOCK = 64
 
 #: Hashes of each source picture: of its file, and of its decoded pixels.
 Digests = tuple[tuple[bytes, bytes], ...]
@@ -151,7 +150,7 @@ def decode_collection(
 
 
 def _digests(images: Array, watch: Watch) -> Iterator[bytes]:
-    for rows in slices(len(images), _BLOCK):
+    for rows in slices(len(images)):
         watch(rows.start, len(images), _TITLE)
         yield from (ArrayPicture(image).digest for image in images[rows])
 

@@ -13,7 +13,6 @@ _GRAY_LEVEL = 1 / 255
 _SHARE_OF_CONTRAST = 0.02
 _SIGNATURE_LENGTH = 8
 _CANDIDATES = 4
-_BLOCK = 64
 
 
 def identical_groups(images: Array, origins: Iterable[Iterable[Hashable]]) -> Array:
@@ -22,7 +21,7 @@ def identical_groups(images: Array, origins: Iterable[Iterable[Hashable]]) -> Ar
     from scipy.sparse.csgraph import connected_components  # noqa: PLC0415
 
     rows = images.reshape(len(images), -1)
-    blocks = (rows[block] for block in slices(len(rows), _BLOCK))
+    blocks = (rows[block] for block in slices(len(rows)))
     same_pixels = _first_with_same(xxhash.xxh3_128_digest(row.data) for b in blocks for row in b)
     distinct = np.unique(same_pixels)
     everyone = np.arange(len(rows))

@@ -18,7 +18,6 @@ from tdcs_gui.data.dataset import Dataset
 FEWEST_IMAGES = 3
 #: In robust standard deviations; the usual cut-off for outliers.
 _OUTLIER_SCORE = 3.5
-_BLOCK = 64
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ def _outliers(dataset: Dataset) -> Array:
     if not len(judged):
         return judged
     squares = np.empty(len(rows))
-    for block in slices(len(rows), _BLOCK):
+    for block in slices(len(rows)):
         deviations = rows[block] - means[classes.codes[block]]
         squares[block] = np.vecdot(deviations, deviations)
     distances = np.sqrt(squares[judged]) * sizes[judged] / (sizes[judged] - 1)

@@ -17,10 +17,9 @@ from tdcs_gui.data.crops import Size
 from tdcs_gui.data.file_sources import open_archive
 from tdcs_gui.data.sources import ArraySource
 
-MATRIX_SUFFIXES = (".mat", ".npz")
+MATRIX_SUFFIXES = (".npz", ".mat")
 _NAME_PAIRS = (("fea", "gnd"), ("images", "labels"), ("x", "y"), ("images", "target"))
 _SHAPE_NAME = "image_shape"
-_BLOCK = 64
 
 
 class UnknownImageShape(InputError):  # noqa: N818
@@ -175,6 +174,6 @@ def _in_unit_range(images: Array) -> Array:
         if low >= 0 and white / 2 < high <= white:
             low, high = 0.0, white
     scaled = np.empty(images.shape, np.float32)
-    for rows in slices(len(images), _BLOCK):
+    for rows in slices(len(images)):
         scaled[rows] = (images[rows] - low) / ((high - low) or 1)
     return scaled

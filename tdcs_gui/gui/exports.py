@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from tdcs_gui.core.errors import InputError
+from tdcs_gui.data.matrices import MATRIX_SUFFIXES
 from tdcs_gui.gui.dialogs import prompts
 from tdcs_gui.gui.jobs import Job
 from tdcs_gui.gui.state.workspace import Workspace
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
     from tdcs_gui.experiment.history import Outcome, Run
     from tdcs_gui.experiment.reports.blocks import Figure, Table
     from tdcs_gui.experiment.results import MethodResult, RunResult
-
-_ARRAY_SUFFIXES = (".npz", ".mat")
 
 
 class Exports:
@@ -45,7 +44,7 @@ class Exports:
             export.save_scores(outcome, result, data_of(outcome, run.collection, job.watch), path)
 
         stem = blocks.slug(result.label)
-        self._write(self._ask("Save scores and features", stem, _ARRAY_SUFFIXES), write)
+        self._write(self._ask("Save scores and features", stem, MATRIX_SUFFIXES), write)
 
     def report(self) -> None:
         from tdcs_gui.experiment.reports import export
@@ -78,7 +77,7 @@ class Exports:
                 prompts.ask_folder(self._parent, "Choose an empty folder for the crops"), write
             )
         else:
-            self._write(self._ask("Save crops", "crops", _ARRAY_SUFFIXES), write)
+            self._write(self._ask("Save crops", "crops", MATRIX_SUFFIXES), write)
 
     def copy(self, *, python: bool) -> None:
         from tdcs_gui.experiment.reports.compose import command_of, script_of

@@ -23,10 +23,7 @@ from tdcs_gui.gui.tabs import TABS, Tabs, panel_class
 from tdcs_gui.gui.theme import is_presenting, set_presenting
 from tdcs_gui.gui.tour import Tour
 from tdcs_gui.gui.welcome import Welcome
-from tdcs_gui.gui.widgets.basics import (
-    boxed,
-    column,
-)
+from tdcs_gui.gui.widgets.basics import boxed, column
 from tdcs_gui.gui.widgets.notice import Notice
 
 _ANNOUNCE_MILLISECONDS = 8000

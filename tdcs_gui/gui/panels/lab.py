@@ -18,6 +18,7 @@ from tdcs_gui.experiment.fisher_map import FisherMap
 from tdcs_gui.experiment.single_crop import load_crop
 from tdcs_gui.gui.jobs import Job
 from tdcs_gui.gui.panel import ResultPanel
+from tdcs_gui.gui.state.survey import Survey
 from tdcs_gui.gui.state.workspace import Workspace
 from tdcs_gui.gui.widgets.basics import STRETCH, boxed, button, column, combo, label, row
 from tdcs_gui.gui.widgets.fisher_map_view import FisherMapView
@@ -26,6 +27,12 @@ from tdcs_gui.gui.widgets.notice import Placeholder
 from tdcs_gui.gui.widgets.table_view import TableView
 
 _SLIDER_STEPS = 100
+
+
+def _training_map(survey: Survey, job: Job) -> FisherMap:
+    dataset = survey.data.first
+    rows = [dataset.row_of[key] for key, side in survey.sides.items() if side == "train"]
+    return FisherMap.of(dataset.images[rows], dataset.codes[rows], FitContext(job.check))
 
 
 class LabPanel(ResultPanel):
@@ -153,10 +160,7 @@ class LabPanel(ResultPanel):
 
         def work(job: Job) -> tuple[FisherMap, Array]:
             dataset = survey.data.first
-            rows = [dataset.row_of[key] for key, side in survey.sides.items() if side == "train"]
-            fisher_map = known or FisherMap.of(
-                dataset.images[rows], dataset.codes[rows], FitContext(job.check)
-            )
+            fisher_map = known or _training_map(survey, job)
             if sample.key not in dataset.row_of:
                 return fisher_map, dataset.images[0]
             picture = load_crop(source, sample, crop_set, survey.spec, full=True, color=True)

@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.data.collection import Collection
 from tdcs_gui.experiment.spec import Experiment
-from tdcs_gui.gui.jobs import Job, Jobs
+from tdcs_gui.gui.jobs import Job, Jobs, Refused
 from tdcs_gui.gui.state.recovery import Recovery
 from tdcs_gui.gui.state.runs import Runs
 from tdcs_gui.gui.state.session import Session
@@ -71,7 +71,7 @@ class Documents(QObject):
     def open(
         self,
         spec: Experiment,
-        refused: Callable[[InputError], object],
+        refused: Refused,
         relink: Sequence[str] | None = None,
     ) -> None:
         """Open a dataset or project. If that fails, the work that is open stays as it is."""
