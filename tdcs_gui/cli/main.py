@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from tdcs_gui.cli.arguments import build_parser
+from tdcs_gui.cli.arguments.parser import build_parser
 from tdcs_gui.cli.terminal import ProgressLine, tell
 from tdcs_gui.core.errors import InputError, NeedsSetting
 from tdcs_gui.experiment.spec import as_options

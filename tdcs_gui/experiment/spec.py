@@ -24,7 +24,7 @@ CASCADES = "cascades"
 PROJECT_SUFFIX, MODEL_SUFFIX = ".tdcs", ".tdcsmodel"
 MEASURE_NAMES: dict[Measure, str] = {"rank1": "Rank-1", "tar": "TAR at 0.1% FAR", "eer": "EER"}
 #: Repeatable command-line options, whose names differ from their fields'.
-_REPEATED_FLAGS = {"methods": "--method", "crops": "--crop", "over": "--over", "roles": "--role"}
+REPEATED_FLAGS = {"methods": "--method", "crops": "--crop", "over": "--over", "roles": "--role"}
 #: Written out even at their defaults, so that a copied command does not depend on those.
 #: A preset fixes the first two itself.
 _ALWAYS_STATED = ("size", "split", "repeats", "seed")
@@ -129,7 +129,7 @@ class Experiment:
             value = getattr(self, field.name)
             if isinstance(value, os.PathLike):
                 value = os.fspath(value)
-            elif field.name in _REPEATED_FLAGS and isinstance(value, str):
+            elif field.name in REPEATED_FLAGS and isinstance(value, str):
                 value = (value,)
             object.__setattr__(self, field.name, tuple(value) if isinstance(value, list) else value)
         kinds = {
@@ -210,8 +210,8 @@ def as_options(settings: Mapping[str, Any]) -> str:
     """These fields of an `Experiment` as they are typed on the command line."""
     words = []
     for name, value in settings.items():
-        flag = _REPEATED_FLAGS.get(name, f"--{name.replace('_', '-')}")
-        for item in value if name in _REPEATED_FLAGS else [value]:
+        flag = REPEATED_FLAGS.get(name, f"--{name.replace('_', '-')}")
+        for item in value if name in REPEATED_FLAGS else [value]:
             text = shape_text(item, "x") if isinstance(item, tuple) else str(item)
             words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
     return " ".join(map(_shell_word, words))

@@ -4,11 +4,9 @@ from tdcs_gui.core.methods.options import format_value
 from tdcs_gui.experiment.method_spec import describe
 from tdcs_gui.experiment.presets.reproduction import Reproduction
 from tdcs_gui.experiment.results import RunResult
+from tdcs_gui.experiment.spec import REPEATED_FLAGS
 from tdcs_gui.experiment.sweep_result import SweepResult
-from tdcs_gui.experiment.views import run_charts, run_tables
-from tdcs_gui.experiment.views.color import color_spaces, color_table
-from tdcs_gui.experiment.views.finding import finding
-from tdcs_gui.experiment.views.sweep import sweep_figures
+from tdcs_gui.experiment.views.sections import comparison_blocks, sweep_blocks
 from tdcs_gui.project.history import Outcome
 from tdcs_gui.reports.blocks import Block, Report, Table, Text
 
@@ -53,41 +51,19 @@ def build_report(outcome: Outcome) -> Report:
         *(Text(n, "warning") for n in notes_of(outcome)),
     ]
     if isinstance(outcome, RunResult):
-        title, body = "Comparison of methods", _comparison(outcome)
+        title, body = "Comparison of methods", comparison_blocks(outcome)
     elif isinstance(outcome, SweepResult):
-        title, body = "Sweep", [*sweep_figures(outcome), outcome.table()]
+        title, body = "Sweep", sweep_blocks(outcome)
     else:
         title, body = outcome.title, outcome.blocks
     return Report(title, [*blocks, *body, *_provenance(outcome)])
-
-
-def _comparison(run: RunResult) -> list[Block]:
-    roc = run_charts.roc_chart(run)
-    blocks: list[Block] = [
-        Text(finding(run)),
-        run.table(),
-        roc,
-        run_charts.det_chart(run, roc),
-        *([run_charts.cmc_chart(run)] if run.results[0].is_ranked else []),
-        *(run_charts.histogram_chart(run, result) for result in run.results),
-        *(
-            chart
-            for chart in run_charts.convergence_charts(run_charts.steps_of(run))
-            if chart.series
-        ),
-    ]
-    if len(spaces := color_spaces(run)) > 1:
-        blocks.append(color_table(spaces))
-    return [*blocks, run_tables.people_table(run)] if run.results[0].is_ranked else blocks
 
 
 def _provenance(outcome: Outcome) -> list[Block]:
     spec = outcome.spec
     stated = {"dataset": spec.dataset, "metric": spec.metric, **spec.stated(_preset_of(outcome))}
     settings = {
-        name: "; ".join(value)
-        if name in ("methods", "crops", "over", "roles")
-        else format_value(value)
+        name: "; ".join(value) if name in REPEATED_FLAGS else format_value(value)
         for name, value in stated.items()
     }
     if isinstance(outcome, RunResult):

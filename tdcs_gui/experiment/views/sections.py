@@ -1,0 +1,33 @@
+"""The tables and figures that a report gives of a comparison or a sweep."""
+
+from tdcs_gui.experiment.results import RunResult
+from tdcs_gui.experiment.sweep_result import SweepResult
+from tdcs_gui.experiment.views import run_charts, run_tables
+from tdcs_gui.experiment.views.color import color_spaces, color_table
+from tdcs_gui.experiment.views.finding import finding
+from tdcs_gui.experiment.views.sweep import sweep_figures
+from tdcs_gui.reports.blocks import Block, Text
+
+
+def comparison_blocks(run: RunResult) -> list[Block]:
+    roc = run_charts.roc_chart(run)
+    blocks: list[Block] = [
+        Text(finding(run)),
+        run.table(),
+        roc,
+        run_charts.det_chart(run, roc),
+        *([run_charts.cmc_chart(run)] if run.results[0].is_ranked else []),
+        *(run_charts.histogram_chart(run, result) for result in run.results),
+        *(
+            chart
+            for chart in run_charts.convergence_charts(run_charts.steps_of(run))
+            if chart.series
+        ),
+    ]
+    if len(spaces := color_spaces(run)) > 1:
+        blocks.append(color_table(spaces))
+    return [*blocks, run_tables.people_table(run)] if run.results[0].is_ranked else blocks
+
+
+def sweep_blocks(sweep: SweepResult) -> list[Block]:
+    return [*sweep_figures(sweep), sweep.table()]
