@@ -15,8 +15,10 @@ from tdcs_gui.experiment.spec import as_options
 
 #: Each module's subcommands. Only the one in use is imported, which keeps the others quick.
 _COMMANDS = {
-    "experiment_commands": ("run", "sweep", "rank", "reproduce", "methods", "presets"),
-    "model_commands": ("train", "identify", "verify", "enrol"),
+    "experiment_commands": ("run", "sweep", "rank", "reproduce", "ask", "methods", "presets"),
+    "study_commands": ("study",),
+    "score_commands": ("scores",),
+    "model_commands": ("train", "identify", "verify", "enrol", "people"),
     "data_commands": ("info", "crop", "update", "download", "clear-cache"),
 }
 
