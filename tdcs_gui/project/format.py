@@ -3,25 +3,16 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from tdcs_gui.core.color.components import ColorScatter
-from tdcs_gui.core.metrics.evaluation import Evaluation
-from tdcs_gui.core.metrics.roc import Roc
 from tdcs_gui.data.collection import Collection, Fingerprint, Origin, Sample
 from tdcs_gui.data.images.crops import Crop, CropSet, EyeTemplate
-from tdcs_gui.data.protocols.base import Split
 from tdcs_gui.data.reading import Answers, Field, Reading
 from tdcs_gui.data.sources.base import Skipped
-from tdcs_gui.data.summary import DatasetSummary
-from tdcs_gui.experiment.method_result import MethodResult, TrialResult, Variant
-from tdcs_gui.experiment.presets.reproduction import Reproduction
+from tdcs_gui.experiment.method_result import MethodResult
 from tdcs_gui.experiment.results import RunResult, baseline_index
-from tdcs_gui.experiment.spec import Experiment
-from tdcs_gui.experiment.sweep_result import SweepAxis, SweepResult
-from tdcs_gui.reports import blocks as shown
-from tdcs_gui.reports.axis import Axis
+from tdcs_gui.project.outcome_records import OUTCOME_RECORDS
 from tdcs_gui.storage.conversion import Conversion
 from tdcs_gui.storage.fitted import Unstorable, restore_method, store_method
-from tdcs_gui.storage.schemas import base, blocks, database, outcomes
+from tdcs_gui.storage.schemas import base, database, outcomes
 from tdcs_gui.storage.schemas.database import pages
 from tdcs_gui.system.foreground import giving_way
 
@@ -129,29 +120,7 @@ RECORDS: Conversion = Conversion(
         database.Field: Field,
         database.Reading: Reading,
         database.Skipped: Skipped,
-        outcomes.Settings: Experiment,
-        outcomes.DatasetSummary: DatasetSummary,
-        outcomes.Variant: Variant,
-        outcomes.Roc: Roc,
-        outcomes.Evaluation: Evaluation,
-        outcomes.TrialResult: TrialResult,
-        outcomes.MethodResult: MethodResult,
-        outcomes.Split: Split,
-        outcomes.ColorScatter: ColorScatter,
-        outcomes.Comparison: RunResult,
-        outcomes.SweepAxis: SweepAxis,
-        outcomes.Sweep: SweepResult,
-        outcomes.Reproduction: Reproduction,
-        blocks.Text: shown.Text,
-        blocks.Number: shown.Number,
-        blocks.Table: shown.Table,
-        blocks.Claim: shown.Claim,
-        blocks.Axis: Axis,
-        blocks.Series: shown.Series,
-        blocks.Chart: shown.Chart,
-        blocks.HeatMap: shown.HeatMap,
-        blocks.Pictures: shown.Pictures,
-        blocks.Scatter: shown.Scatter,
+        **OUTCOME_RECORDS,
     },
     storing={Origin: _store_origin, CropSet: _store_crop_set, MethodResult: _store_result},
     restoring={
