@@ -16,7 +16,11 @@ from tdcs_gui.system.atomic import atomic_folder
 from tdcs_gui.system.matrix_files import MATRIX_SUFFIXES, variable_names, write_matrix_file
 
 #: The variables of an export, apart from `split`.
-_OWN_VARIABLES = ({"images", "labels", "paths"}, {"fea", "gnd", "paths", "people", "image_shape"})
+_OWN_VARIABLES = (
+    {"images", "labels", "paths"},
+    {"embeddings", "labels", "paths"},
+    {"fea", "gnd", "paths", "people", "image_shape"},
+)
 #: The side of an image that the user's split leaves out.
 _NEITHER = "validation"
 
@@ -29,7 +33,13 @@ def export_crops(
     protect_source(collection, target)
     paths, sides = np.array(dataset.paths), _sides(dataset)
     shared = {"paths": paths} | ({"split": np.array(sides)} if any(sides) else {})
-    if suffix == ".npz":
+    if dataset.is_features:
+        if suffix not in MATRIX_SUFFIXES:
+            raise InputError("Features are not images. Save them as .npz or .mat.")
+        write_matrix_file(
+            target, {"embeddings": dataset.images, "labels": dataset.labels, **shared}
+        )
+    elif suffix == ".npz":
         write_matrix_file(target, {"images": dataset.images, "labels": dataset.labels, **shared})
     elif suffix == ".mat":
         column_major = dataset.images.T.reshape(-1, len(paths)).T

@@ -21,7 +21,8 @@ from tdcs_gui.data.collection import Collection, Sample
 from tdcs_gui.data.copies.search import Copies, CopySearch, thumbnails_of
 from tdcs_gui.data.images.crops import CropSet, Size
 from tdcs_gui.data.images.decoding import ArrayPicture, Picture
-from tdcs_gui.data.sources.base import Skipped
+from tdcs_gui.data.sources.base import Skipped, Source
+from tdcs_gui.data.sources.features import digest_of
 from tdcs_gui.system.foreground import give_way, giving_way
 
 MAX_SIDE = 512
@@ -43,7 +44,8 @@ class Dataset:
     Attributes
     ----------
     images : float32 ndarray of shape (N, H, W, 3), or (N, H, W) if all are gray
-        Values run from 0 to 1, unless preprocessed.
+        Values run from 0 to 1, unless preprocessed. A dataset of features has its `(N, D)`
+        vectors here, as they were stored.
     labels : str ndarray of shape (N,)
     skipped : tuple of Skipped
         Files that gave no image, each with its `path` and `reason`.
@@ -70,6 +72,11 @@ class Dataset:
     @property
     def is_color(self) -> bool:
         return self.images.ndim == 4
+
+    @property
+    def is_features(self) -> bool:
+        """Whether it holds vectors that were made elsewhere, in place of images."""
+        return self.images.ndim == 2
 
     @property
     def paths(self) -> list[str]:
@@ -131,6 +138,8 @@ def decode_collection(
     """Crop and resize every sample that is not excluded. Unusable ones are listed as skipped."""
     size = check_size(size)
     wanted = [sample for sample in collection.samples if not sample.excluded]
+    if collection.source.features:
+        return _features(collection, wanted, callback)
     require_memory(
         2 * 12 * len(wanted) * size[0] * size[1],
         f"Holding {counted(len(wanted), 'image')} at {shape_text(size)}",
@@ -152,10 +161,7 @@ def decode_collection(
         faults = [Skipped(s.key, o.fault) for s, o in zip(wanted, outcomes, strict=True) if o.fault]
         wanted = [s for s, o in zip(wanted, outcomes, strict=True) if not o.fault]
         if not wanted:
-            causes = some_of((f"{fault.path}: {fault.reason}" for fault in faults), 3)
-            raise InputError(
-                f"No image in {source.name} is usable ({causes or 'all are excluded'})."
-            )
+            raise _nothing_usable(source, faults)
         outcomes = [outcome for outcome in outcomes if not outcome.fault]
         images, source_sizes, digests, thumbnails = _unpack(outcomes, size)
     labels = np.array([sample.person for sample in wanted])
@@ -168,6 +174,35 @@ def decode_collection(
         # Later, nobody could follow or cancel the search. Unwatched, it waits until it is needed.
         copies.groups(callback)
     return Dataset(images, labels, tuple(wanted), skipped, source_sizes, digests, copies)
+
+
+def _nothing_usable(source: Source, faults: Sequence[Skipped]) -> InputError:
+    causes = some_of((f"{fault.path}: {fault.reason}" for fault in faults), 3)
+    return InputError(f"No image in {source.name} is usable ({causes or 'all are excluded'}).")
+
+
+def _features(collection: Collection, wanted: Sequence[Sample], callback: Callback) -> Dataset:
+    """The vectors as they are. Only equal ones are copies."""
+    source, vectors, faults = collection.source, {}, []
+    for done, sample in enumerate(wanted):
+        callback(done, len(wanted), "Reading features")
+        try:
+            vectors[sample] = source.vector(sample.path)
+        except InputError as error:
+            faults.append(Skipped(sample.key, str(error)))
+    if not vectors:
+        raise _nothing_usable(source, faults)
+    digests = list(map(digest_of, giving_way(vectors.values())))
+    first: dict[bytes, int] = {}
+    return Dataset(
+        np.array(list(vectors.values())),
+        np.array([sample.person for sample in vectors]),
+        tuple(vectors),
+        (*collection.skipped, *faults),
+        np.tile(source.picture(next(iter(vectors)).path).size, (len(vectors), 1)),
+        tuple(zip(digests, digests, strict=True)),
+        Copies(np.array([first.setdefault(digest, row) for row, digest in enumerate(digests)])),
+    )
 
 
 def _digests(images: Array, callback: Callback) -> Iterator[bytes]:

@@ -22,6 +22,8 @@ class DatasetSummary:
     content: str
     #: How the files were read and framed, as sentences.
     reading: list[str] = field(default_factory=list)
+    #: The length of each vector, for a dataset of features; 0 for one of images.
+    features: int = 0
 
     @classmethod
     def of(cls, source: Source, dataset: Dataset) -> "DatasetSummary":
@@ -34,7 +36,12 @@ class DatasetSummary:
             list(dataset.skipped),
             xxhash.xxh3_64_hexdigest(b"".join(of_file for of_file, _ in dataset.digests)),
             list(dataset.reading),
+            source.features,
         )
+
+    @property
+    def is_features(self) -> bool:
+        return self.features > 0
 
     @property
     def left_out(self) -> list[str]:
@@ -52,5 +59,6 @@ class DatasetSummary:
 
     def __str__(self) -> str:
         noun = "colour image" if self.color else "gray image"
+        noun = f"{self.features}-feature vector" if self.is_features else noun
         skipped = f", {len(self.skipped):,} skipped" if self.skipped else ""
         return f"{self.name}: {headcount(self.images, len(self.people), noun)}{skipped}"

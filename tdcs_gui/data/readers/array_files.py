@@ -116,7 +116,12 @@ def _read(
 
 
 def in_unit_range(files: Sequence[LabelledImages], notebook: Notebook) -> list[Array | list[Array]]:
-    """Each file's images at 0–1. One offset and scale serve them all, and so change no result."""
+    """Each file's images at 0–1. One offset and scale serve them all, and so change no result.
+
+    Features stay as they are.
+    """
+    if any(file.is_features for file in files):
+        return [file.images for file in files]
     stacks = [file.images if isinstance(file.images, list) else [file.images] for file in files]
     values = sum(part.size for stack in stacks for part in stack)
     require_memory(8 * values, "Reading the images", "Store fewer or smaller images.")

@@ -8,6 +8,7 @@ from itertools import islice
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.data.readers.file_finder import FileFinder, has_image_suffix
+from tdcs_gui.data.readers.pixel_tables import holds_features
 from tdcs_gui.data.readers.text_tables import Row, TextFile, column_names, is_number
 from tdcs_gui.data.readers.vocabulary import names_a_path, person_hint
 from tdcs_gui.data.sources.files import MAX_FILES
@@ -85,6 +86,8 @@ class TableHead:
 
 def find_table(file: TextFile, finder: FileFinder) -> TableHead | None:
     """The first way of cutting the text that gives a column of files which exist."""
+    if holds_features(file):
+        return None
     heads = {separator: file.head(separator) for separator in file.separators()}
     is_narrow = all(len(line) < _LONGEST_ROW_OF_IDS for line in islice(file.lines(), 20))
     tests: list[Callable[[str], bool]] = [

@@ -1,4 +1,4 @@
-"""Which of a file's variables hold the images."""
+"""Which of a file's variables hold the images, or the features that stand for them."""
 
 import re
 
@@ -8,13 +8,26 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.core.wording import shape_text, some_of
 from tdcs_gui.data.collection import Side
+from tdcs_gui.data.readers.feature_evidence import why_features
 from tdcs_gui.data.readers.label_variables import is_one_hot
 from tdcs_gui.data.readers.variables import Variables
 from tdcs_gui.data.readers.vocabulary import partition_within
-from tdcs_gui.data.reading import Notebook
+from tdcs_gui.data.reading import Answers, Notebook
 
-_SIDE_OF_ROLE: dict[str, Side] = {"images": "", "train-images": "train", "test-images": "test"}
+_SIDES: tuple[Side, ...] = "", "train", "test"
 _USUAL_NAMES = re.compile("fea|images|x", re.IGNORECASE)
+
+
+def role_of(kind: str, side: Side) -> str:
+    """`kind` is "images" or "features"."""
+    return f"{side}-{kind}".lstrip("-")
+
+
+def roles_for(values: Array | list[Array]) -> dict[str, Side]:
+    """The roles that would make this variable the samples, each with its side."""
+    is_flat = not isinstance(values, list) and values.squeeze().ndim == 2
+    kinds = ("images", "features")[: 1 + is_flat] if is_images(values) else ()
+    return {role_of(kind, side): side for kind in kinds for side in _SIDES}
 
 
 def describe(values: Array | list[Array]) -> str:
@@ -36,8 +49,9 @@ def choose_images(variables: Variables, notebook: Notebook) -> dict[str, Side]:
     """One variable, or one for each side of the user's split, the training side first."""
     chosen = {
         name: side
-        for role, side in _SIDE_OF_ROLE.items()
-        for name in notebook.named(role, variables)
+        for side in _SIDES
+        for kind in ("images", "features")
+        for name in notebook.named(role_of(kind, side), variables)
     }
     if len(chosen) > 1 and not {"train", "test"} <= set(chosen.values()):
         raise InputError("Give one variable the role images, or two train-images and test-images.")
@@ -49,7 +63,7 @@ def choose_images(variables: Variables, notebook: Notebook) -> dict[str, Side]:
         raise InputError(f"No variable holds images. Found {some_of(variables) or 'none'}.")
     chosen = _by_side(sizes, notebook) or {_largest(sizes, variables, notebook): ""}
     for name, side in chosen.items():
-        notebook.assign(name, f"{side}-images".lstrip("-"))
+        notebook.assign(name, role_of("images", side))
     return chosen
 
 
@@ -84,8 +98,14 @@ def _largest(sizes: dict[str, int], variables: Variables, notebook: Notebook) ->
     if len(usual or rivals) > 1:
         listed = (f"“{name}” ({describe(variables[name])})" for name in rivals)
         cause = f"More than one variable could hold the images: {some_of(listed)}."
-        raise notebook.which(cause, rivals, "images")
+        roles = ({name: _likely_kind(name, variables[name])} for name in rivals)
+        raise notebook.question(cause, map(Answers.of_roles, roles))
     return (usual or rivals)[0]
+
+
+def _likely_kind(name: str, values: Array | list[Array]) -> str:
+    is_flat = "features" in roles_for(values)
+    return "features" if is_flat and why_features(name, np.squeeze(values).real) else "images"
 
 
 def _depth(values: Array | list[Array]) -> int:

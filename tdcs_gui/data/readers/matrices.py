@@ -12,7 +12,8 @@ from tdcs_gui.core.wording import shape_text, some_of
 from tdcs_gui.data.collection import Attributes, Side
 from tdcs_gui.data.images.crops import Size
 from tdcs_gui.data.readers.attributes import account_for, attributes_of, grouping_fields
-from tdcs_gui.data.readers.image_variables import choose_images, describe, is_images
+from tdcs_gui.data.readers.feature_evidence import why_features
+from tdcs_gui.data.readers.image_variables import choose_images, describe, role_of, roles_for
 from tdcs_gui.data.readers.label_variables import label_texts, people_names, sides_by_index
 from tdcs_gui.data.readers.people import choose_person, joined, one_spelling
 from tdcs_gui.data.readers.pixel_layout import find_layout, image_axis, sample_of
@@ -33,19 +34,24 @@ class NoLabels(InputError):  # noqa: N818
 
 @dataclass(frozen=True)
 class LabelledImages:
-    #: In the file's own range. A list, if they differ in size.
+    #: In the file's own range. A list, if they differ in size; `(N, D)` if they are features.
     images: Array | list[Array]
     people: list[str]
     sides: list[Side]
     attributes: list[Attributes]
 
+    @property
+    def is_features(self) -> bool:
+        return self.images[0].ndim == 1
+
 
 def read_matrices(variables: Variables, notebook: Notebook, *, is_matlab: bool) -> LabelledImages:
     for name, values in variables.items():
-        roles = ("images", "train-images", "test-images") if is_images(values) else ()
         is_vector = not isinstance(values, list) and values.ndim == 1
         examples = label_texts(values, {len(values)}) if is_vector else None
-        notebook.offer(name, examples or [describe(values)], (*roles, "person", "split"))
+        notebook.offer(
+            name, examples or [describe(values)], (*roles_for(values), "person", "split")
+        )
     chosen = choose_images(variables, notebook)
     used: set[str] = set()
     parts = [_Part(name, variables, notebook, used, len(chosen) > 1) for name in chosen]
@@ -59,6 +65,8 @@ def read_matrices(variables: Variables, notebook: Notebook, *, is_matlab: bool) 
     free = {name: variables[name] for name in notebook.free(variables) if name not in used}
     people = people_names(people, free, used, notebook)
     images = _arranged(parts, _stored_shape(variables, used), notebook)
+    for name, side in chosen.items() if images[0].ndim == 1 else ():
+        notebook.assign(name, role_of("features", side))
     unused = [name for name in notebook.unused(variables) if name not in used]
     fields = {n: own for n, own in parts[0].fields.items() if n in unused and len(parts) == 1}
     kept = grouping_fields(fields, people, notebook)
@@ -135,6 +143,8 @@ class _Part:
             max(np.flatnonzero(end[:_EDGE_COLUMNS]), default=-1) + 1
             for end in (breaks, breaks[::-1])
         )
+        if not (first or last):
+            first, last = _whole_edges(rows)
         fields = {}
         for at in (*range(first), *range(rows.shape[1] - last, rows.shape[1])):
             if own := label_texts(rows[:, at], {len(rows)}):
@@ -155,6 +165,18 @@ class _Part:
             cells = [image for cell in cells for image in np.moveaxis(cell, -1, 0)]
         same_size = len({cell.shape for cell in cells}) == 1
         return np.array(cells) if same_size else cells, texts
+
+
+def _whole_edges(rows: Array) -> tuple[int, int]:
+    """Among features, labels are the columns of whole numbers at either end."""
+    with np.errstate(invalid="ignore"):
+        is_whole = (rows[:: len(rows) // 200 + 1] % 1 == 0).all(axis=0)
+    # A feature that is always the same, as an idle unit's is, labels nothing.
+    first, last = (
+        int(np.argmin(np.r_[is_whole[edge] & (np.ptp(rows[:, edge], axis=0) > 0), False]))
+        for edge in (slice(_EDGE_COLUMNS), slice(-1, -1 - _EDGE_COLUMNS, -1))
+    )
+    return (0, 0) if is_whole.mean() > 0.9 else (first, last)
 
 
 def _counts(values: Array | list[Array]) -> set[int]:
@@ -196,6 +218,17 @@ def _arranged(
     if values.ndim == 4 and values.shape[3] == 4 and np.ptp(values[..., 3]) == 0:
         notebook.leave("channel", ["alpha"], "it is the same everywhere")
         values = values[..., :3]
+    if values.ndim == 2 and (why := _why_features(name, values, shape, notebook)):
+        notebook.decide(f"“{name}” holds {values.shape[1]:,} features a face, not pixels: {why}.")
+        return np.array(values, np.float64 if values.itemsize > 4 else np.float32, order="C")
     # Deng Cai's files, which call it `fea`, hold each image column by column.
     layout = find_layout(name, values, shape, notebook, flat_by_columns="fea" in words_of(name))
     return layout.arrange(values)
+
+
+def _why_features(name: str, rows: Array, stored_shape: Size | None, notebook: Notebook) -> str:
+    answers, role = notebook.answers, notebook.given(name)
+    if role.endswith("features"):
+        return "as was set"
+    is_shaped = stored_shape or answers.image_shape or answers.pixel_order != "auto"
+    return "" if role or is_shaped else why_features(name, rows)

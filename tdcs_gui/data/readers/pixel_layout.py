@@ -166,14 +166,24 @@ def _flat_layout(
     layout, roughness = _smoothest(rows, shape)
     if layout and roughness < _SMOOTH:
         return layout, True
-    for channels in (1, 3):
-        sides = shape or (math.isqrt(total // channels),) * 2
-        if math.prod(sides) * channels == total:
-            return Layout(*sides, channels), False
+    if layout := Layout(*shape, total // math.prod(shape)) if shape else square_layout(total):
+        return layout, False
     cause = (
         f"Each image of “{name}” has {total:,} values, and no shape makes them a smooth picture."
     )
-    raise notebook.question(cause, _shapes_to_try(total))
+    raise notebook.question(cause, [*_shapes_to_try(total), Answers.of_roles({name: "features"})])
+
+
+def is_smooth(rows: Array) -> bool:
+    """Whether some shape makes pictures of this sample of flat rows."""
+    return _smoothest(rows)[1] < _SMOOTH
+
+
+def square_layout(total: int) -> Layout | None:
+    for channels in (1, 3):
+        if (side := math.isqrt(total // channels)) ** 2 * channels == total:
+            return Layout(side, side, channels)
+    return None
 
 
 def _shapes_to_try(total: int) -> list[Answers]:

@@ -1,4 +1,4 @@
-"""A text table with one image in each row, as named arrays."""
+"""A text table with one image or one vector of features in each row, as named arrays."""
 
 import re
 from collections import Counter
@@ -11,27 +11,24 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.core.memory import require_memory
 from tdcs_gui.core.progress import Callback
+from tdcs_gui.data.readers.feature_evidence import names_features, why_features
 from tdcs_gui.data.readers.text_tables import Row, TextFile, column_names, is_number
 from tdcs_gui.data.readers.variables import Variables
 from tdcs_gui.data.reading import Notebook
 
-_FEWEST_PIXELS = 64
+_FEWEST_PIXELS = 16
+#: Beside file names: more than the 40 attributes of ±1 that CelebA lists.
+_FEWEST_FEATURES = 64
 #: Columns of labels and row numbers that may come before the pixels.
 _MOST_EXTRA = 4
-PIXELS = "pixels"
 
 
 def read_pixel_table(file: TextFile, notebook: Notebook, callback: Callback) -> Variables | None:
     """The pixels as one variable, and each other column as another; None if it has no pixels."""
-    for separator in "\t;, ":
-        head = file.head(separator)
-        width = Counter(len(row.cells) for row in head).most_common(1)[0][0] if head else 0
-        head = [row for row in head if len(row.cells) == width]
-        if width > 1 and (columns := _pixel_columns(head)):
-            break
-    else:
+    if (found := _find_pixels(file)) is None:
         return None
-    has_header = _is_header(head[0], columns)
+    separator, head, columns = found
+    has_header, width = _is_header(head[0], columns), len(head[0].cells)
     names = column_names(head[0].cells if has_header else [], width)
     if has_header and len(columns) > 1:
         columns = _longest_run(
@@ -54,7 +51,33 @@ def read_pixel_table(file: TextFile, notebook: Notebook, callback: Callback) -> 
     if not pixels:
         return None
     notebook.leave("line", other_lines, "no pixels")
-    return {PIXELS: np.array(pixels), **{names[at]: np.array(own) for at, own in others.items()}}
+    values, name = np.array(pixels), re.sub(r"[\W_]*\d+$", "", names[columns[0]])
+    if not names_features(name):
+        name = "values" if why_features("", values) else "pixels"
+    return {name: values, **{names[at]: np.array(own) for at, own in others.items()}}
+
+
+def holds_features(file: TextFile) -> bool:
+    """Whether its rows hold many fractions, so that a column of file names is only a remark."""
+    if (found := _find_pixels(file)) is None:
+        return False
+    _, head, columns = found
+    if _is_header(head[0], columns) and names_features(head[0].cells[columns[len(columns) // 2]]):
+        return True
+    texts = [text for at in columns for text in _unpacked(head[-1].cells[at])]
+    # Landmarks are many fractions too, but they are never about zero.
+    return len(texts) >= _FEWEST_FEATURES and 5 * sum(t[0] == "-" for t in texts) > len(texts)
+
+
+def _find_pixels(file: TextFile) -> tuple[str, list[Row], range] | None:
+    """The separator, the first rows of the usual width, and their columns of pixels."""
+    for separator in "\t;, ":
+        head = file.head(separator)
+        width = Counter(len(row.cells) for row in head).most_common(1)[0][0] if head else 0
+        head = [row for row in head if len(row.cells) == width]
+        if width > 1 and (columns := _pixel_columns(head)):
+            return separator, head, columns
+    return None
 
 
 def _pixel_columns(head: Sequence[Row]) -> range:
@@ -95,4 +118,4 @@ def _pixels(name: str, row: Row, columns: range, width: int, count: int | None) 
     try:
         return np.array(texts, np.float32)
     except ValueError as error:
-        raise InputError(f"{name}, line {row.line}: a pixel is no number ({error}).") from error
+        raise InputError(f"{name}, line {row.line}: a value is no number ({error}).") from error

@@ -10,6 +10,7 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.data.images.crops import Size
 from tdcs_gui.data.images.decoding import ArrayPicture, Picture
+from tdcs_gui.data.sources.features import FeaturePicture
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,18 @@ class Source:
     encoded = False
     synthetic = False
     is_manifest = False
+    #: The length of each sample's vector, where the source holds features in place of images.
+    features = 0
 
     @property
     def name(self) -> str:
         return " + ".join(Path(location).name for location in self.locations)
 
     def picture(self, path: str) -> Picture:
+        raise NotImplementedError
+
+    def vector(self, path: str) -> Array:
+        """The features of a sample, as they are stored."""
         raise NotImplementedError
 
     def stored(self, paths: Sequence[str], size: Size) -> Array | None:
@@ -47,19 +54,29 @@ class Source:
 
 
 class ArraySource(Source):
-    """`(H, W[, 3])` float32 images in 0–1, from matrix files. Paths are row numbers from 1."""
+    """From matrix files: `(H, W[, 3])` float32 images in 0–1, or `(D,)` features.
+
+    Paths are row numbers from 1.
+    """
 
     def __init__(self, path: Path, images: Array | list[Array]) -> None:
         self.locations = (str(path),)
         self._images = images
+        self.features = len(images[0]) if images[0].ndim == 1 else 0
 
     def picture(self, path: str) -> Picture:
+        return (FeaturePicture if self.features else ArrayPicture)(self._row(path))
+
+    def vector(self, path: str) -> Array:
+        return self._row(path)
+
+    def _row(self, path: str) -> Array:
         pixels = self._images[int(path) - 1 : int(path)]
         if not len(pixels):
             raise InputError("the file no longer has this row")
         if not abs(pixels[0].sum()) < float("inf"):
             raise InputError("it holds NaN or infinite values")
-        return ArrayPicture(pixels[0])
+        return np.asarray(pixels[0])
 
     def stored(self, paths: Sequence[str], size: Size) -> Array | None:
         images, rows = self._images, np.array([int(path) - 1 for path in paths], np.intp)
@@ -80,10 +97,22 @@ class PairSource(Source):
         self.locations = (*train.locations, *test.locations)
         self.encoded = train.encoded and test.encoded
         self.synthetic = train.synthetic or test.synthetic
+        if train.features != test.features:
+            raise InputError(f"{_holding(train)}, but {_holding(test)}. They cannot be compared.")
+        self.features = train.features
 
     def picture(self, path: str) -> Picture:
         side, _, rest = path.partition("/")
         return self._sides[side].picture(rest)
 
+    def vector(self, path: str) -> Array:
+        side, _, rest = path.partition("/")
+        return self._sides[side].vector(rest)
+
     def owns(self, target: Path) -> bool:
         return any(source.owns(target) for source in self._sides.values())
+
+
+def _holding(source: Source) -> str:
+    held = f"vectors of {source.features:,} features" if source.features else "images"
+    return f"{source.name} holds {held}"

@@ -1,0 +1,56 @@
+"""Whether the rows of a matrix are features, such as a network's embeddings, or flat images.
+
+From face to face, a pixel rises and falls with its neighbours. A feature is no more like the next
+one than like any other. The length tells nothing: 1,024 values may be either.
+"""
+
+import numpy as np
+
+from tdcs_gui.core.linalg.tensor import Array
+from tdcs_gui.data.readers.pixel_layout import is_smooth, sample_of, square_layout
+from tdcs_gui.data.readers.vocabulary import words_of
+
+_FEATURE_WORDS = ("emb", "descriptor", "encoding", "template", "vector", "hog", "lbp")
+_IMAGE_WORDS = ("image", "img", "pixel", "photo", "picture")
+#: Neighbouring pixels correlate by at least this much more than distant ones do.
+_RELATED = 0.15
+#: Fewer rows are too little evidence to overrule a name.
+_FEWEST_ROWS = 16
+
+
+def names_features(name: str) -> bool:
+    """`fea` and `features` do not, since files of pixels use those names too."""
+    return any(word.startswith(_FEATURE_WORDS) for word in words_of(name))
+
+
+def why_features(name: str, rows: Array) -> str:
+    """The evidence that `(N, D)` rows are features; empty if they may be images."""
+    if names_features(name):
+        return "its name says so"
+    sample = sample_of(rows)
+    if is_smooth(sample) or _neighbour_likeness(sample) > _RELATED:
+        return ""
+    # Deng Cai's files call their pixels `fea`, and others have copied that name for features.
+    is_fea = "fea" in words_of(name)
+    if is_fea and len(rows) < _FEWEST_ROWS:
+        return ""
+    if square_layout(rows.shape[1]) and (
+        any(word.startswith(_IMAGE_WORDS) for word in words_of(name))
+        or np.isin(rows[:: len(rows) // 50 + 1], np.arange(256)).all()
+        or (is_fea and sample.min() >= 0 and sample.mean() > 1.5 * sample.std())
+    ):
+        return ""
+    return "neighbouring values are unrelated, as pixels never are"
+
+
+def _neighbour_likeness(sample: Array) -> float:
+    """How much more a column correlates with the next (of its colour) than with far ones."""
+    if len(sample) < 3:
+        return 1.0
+    centred = sample - sample.mean(axis=0)
+    centred /= np.linalg.norm(centred, axis=0) + 1e-30
+    next_one, same_color, far = (
+        float(np.vdot(centred, np.roll(centred, lag, axis=1))) / sample.shape[1]
+        for lag in (1, 3, round(0.38 * sample.shape[1]))
+    )
+    return max(next_one, same_color) - far
