@@ -35,7 +35,7 @@ def export_crops(
     shared = {"paths": paths} | ({"split": np.array(sides)} if any(sides) else {})
     if dataset.is_features:
         if suffix not in MATRIX_SUFFIXES:
-            raise InputError("Features are not images. Save them as .npz or .mat.")
+            collection.source.require_images("A folder of crops")
         write_matrix_file(
             target, {"embeddings": dataset.images, "labels": dataset.labels, **shared}
         )

@@ -173,11 +173,13 @@ class SubspaceMethod(ImageTransformerMixin, Method):
 
     def check(self, shape: Sequence[int]) -> None:
         super().check(shape)
+        has_space = self.space not in self.gray_spaces
+        if len(shape) < 2 and (self.needs_grid or self.needs_color or has_space):
+            name = f"space={self.space}" if has_space else self.title
+            raise InputError(f"{name} needs images, not flat rows of features. Try lda or pca.")
         if len(shape) < 3 and self.needs_color:
             raise gray_error(self.title)
         self._space_for(gray=len(shape) < 3).check(shape)
-        if len(shape) < 2 and self.needs_grid:
-            raise InputError(f"{self.title} needs (N, H, W[, C]) images, not flat rows.")
         if self.needs_color and channel_count(self.space) < 3:
             raise InputError(
                 f"{self.title} needs three components, and space={self.space} has fewer."

@@ -40,6 +40,11 @@ class Source:
     def picture(self, path: str) -> Picture:
         raise NotImplementedError
 
+    def require_images(self, purpose: str) -> None:
+        """`purpose` starts the sentence, as in "Cropping"."""
+        if self.features:
+            raise InputError(f"{purpose} needs images, and {_holding(self)}.")
+
     def vector(self, path: str) -> Array:
         """The features of a sample, as they are stored."""
         raise NotImplementedError

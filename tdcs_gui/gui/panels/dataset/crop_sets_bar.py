@@ -73,6 +73,7 @@ class CropSetsBar(QWidget):
         self.setLayout(layout)
 
     def refresh(self) -> None:
+        self.setVisible(not self._session.collection.source.features)
         titles = crop_set_titles(self._session.collection.crop_sets)
         choices = ((title, name) for name, title in titles.items())
         set_choices(self.sets, choices, self._session.crop_set_name)

@@ -6,13 +6,13 @@ import numpy as np
 from PIL import Image
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QToolButton
+from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QToolButton, QWidget
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.wording import shape_text
 from tdcs_gui.data.collection import Sample
 from tdcs_gui.data.faces.crop_edits import editable
-from tdcs_gui.data.images.crops import Crop, EyeTemplate
+from tdcs_gui.data.images.crops import Crop, EyeTemplate, Region
 from tdcs_gui.data.sources.base import Source
 from tdcs_gui.gui.actions import Command
 from tdcs_gui.gui.jobs import Job
@@ -39,6 +39,9 @@ from tdcs_gui.gui.widgets.images import ImageTile, to_qimage
 _PHOTO_SIDE = 1280
 _TILE_SIDE = 88
 _ORIGINS = {"manual": "set by hand", "imported": "imported", "detected": "detected"}
+_FEATURES = (
+    "These are features, not pixels. Each square is one value: blue below zero, orange above."
+)
 
 
 class CropEditor(QFrame):
@@ -87,7 +90,8 @@ class CropEditor(QFrame):
         self._hint.setToolTip(
             "Scroll to zoom, right-drag to pan. W, A, S, D nudge; Q and E resize."
         )
-        self._tools = row(STRETCH, menu_button("Apply to", self._apply_menu()))
+        apply_to = menu_button("Apply to", self._apply_menu())
+        self._tools = row(STRETCH, apply_to)
         self._tools.setSpacing(0)
         tiles = []
         for tile, title in (
@@ -102,21 +106,27 @@ class CropEditor(QFrame):
         settings.setContentsMargins(GAP // 2, 0, 0, 0)
         settings.setSpacing(GAP // 2)
         self._about = row((self.caption, 1), (self.state, 1))
-        monitors = row(*tiles, (settings, 1))
-        self.setLayout(column(self._tools, (self.canvas, 1), self._about, monitors, margin=GAP))
+        monitors = boxed(row(*tiles, (settings, 1)))
+        #: What a dataset of features does without.
+        self._for_crops: list[QWidget] = [apply_to, monitors]
+        self._of_features = label(_FEATURES, "caption", wrap=True)
+        parts = self._tools, (self.canvas, 1), self._about, monitors, self._of_features
+        self.setLayout(column(*parts, margin=GAP))
         self._session.selection_changed.connect(self.refresh)
         self._session.edited.connect(self.refresh)
 
     @property
     def ready(self) -> bool:
-        return self._photo is not None
+        """Whether there is a photo to crop."""
+        return self._photo is not None and not self._session.collection.source.features
 
-    def add_tools(self, commands: Mapping[str, Command]) -> None:
+    def add_tools(self, commands: Mapping[str, Command], *, for_crops: bool) -> None:
         """Put a group of commands on the toolbar, each by the name of its icon."""
         for name, command in commands.items():
             tool = icon_button(name, f"{command.text} ({command.shortcut})")
             tool.clicked.connect(lambda _=False, run=command.run: run())
             self._tools.insertWidget(self._tools.count() - 2, tool)
+            self._for_crops += [tool] * for_crops
         self._tools.insertSpacing(self._tools.count() - 2, GAP)
 
     def refresh(self) -> None:
@@ -137,15 +147,24 @@ class CropEditor(QFrame):
             else "Drag on the photo to draw or move the box. Scroll to zoom, right-drag to pan."
         )
         self._preview_title.setText(shape_text(size))
-        self.mean_face.show_pixels(session.overview.mean_face if session.overview else None)
+        features = session.collection.source.features
+        for widget in self._for_crops:
+            widget.setVisible(not features)
+        self._of_features.setVisible(bool(features))
+        self.canvas.setEnabled(not features)
+        overview = None if features else session.overview
+        self.mean_face.show_pixels(overview.mean_face if overview else None)
         crop = crop_set.crops.get(sample.key)
         state = "no eye points yet" if crop_set.aligned else "whole image"
         if crop and (crop.doubt or (crop.eyes if crop_set.aligned else crop.box)):
             state = crop.doubt or _ORIGINS[crop.origin]
+        if features:
+            state, bounds = f"{features:,} features", self.canvas.source_size
+            self.canvas.show_crop(Crop(), Region.of_box((0, 0, *bounds), *bounds), aligned=False)
         if sample.excluded:
             state = "excluded"
         name = sample.path.rpartition("/")[2]
-        image = f"image {name}" if name.isdecimal() else name
+        image = f"{'row' if features else 'image'} {name}" if name.isdecimal() else name
         self.caption.setText(f"{person_title(sample)} · {image}")
         self.caption.setToolTip(tooltip(sample.path))
         self.state.setText(state[0].upper() + state[1:])

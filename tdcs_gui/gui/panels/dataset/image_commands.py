@@ -46,7 +46,7 @@ class ImageCommands:
             "magnify-minus-outline": key("Zoom out", partial(canvas.zoom_by, 1 / _ZOOM_STEP), "-"),
         }
         for group in (self._steps, self._crops, self._labels, self._zooms):
-            editor.add_tools(group)
+            editor.add_tools(group, for_crops=group is self._crops)
 
     def menu_entries(self) -> list[Entry]:
         gallery, key = self._gallery, self._command

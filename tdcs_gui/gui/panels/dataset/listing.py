@@ -213,6 +213,8 @@ def _faces(overview: Overview, samples: Mapping[str, Sample]) -> tuple[int, int]
 
 def _typical_aspect(overview: Overview) -> float:
     dataset, crop_set = overview.data.first, _crop_set(overview)
+    if dataset.is_features:
+        return 1.0
     rows, columns = dataset.images.shape[1:3]
     aspects = []
     for sample in spread(dataset.samples, _SHAPES_SAMPLED):
