@@ -64,10 +64,16 @@ class Dataset:
     reading: tuple[str, ...] = ()
     #: A network's output for each face, where a method needs one.
     embeddings: Array | None = None
+    #: The faces as they are when tested, where the experiment degrades them.
+    degraded: Faces | None = None
 
     @property
     def faces(self) -> Faces:
         return Faces(self.images, self.embeddings)
+
+    @property
+    def as_tested(self) -> Faces:
+        return self.faces if self.degraded is None else self.degraded
 
     @property
     def is_color(self) -> bool:
@@ -107,6 +113,7 @@ class Dataset:
             self,
             images=self.images[rows],
             embeddings=None if self.embeddings is None else self.embeddings[rows],
+            degraded=None if self.degraded is None else self.degraded[np.asarray(rows)],
             labels=self.labels[rows],
             samples=tuple(self.samples[row] for row in rows),
             skipped=tuple(skipped),

@@ -24,6 +24,8 @@ ROLES = {
     "split": "Train or test",
     "train": "Training",
     "test": "Test",
+    "same-people": "Equal names are one person",
+    "other-people": "The two have other people",
     "path": "Image file",
     "images": "Images",
     "train-images": "Training images",
