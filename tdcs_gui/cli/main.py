@@ -35,7 +35,7 @@ def _message(error: Exception) -> str:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Return 0 on success, 2 for bad input and 130 when interrupted."""
+    """Return 0 on success, 1 if part of a study failed, 2 for bad input and 130 on Ctrl+C."""
     if argv is None:
         # Collecting the libraries' objects, as they load and at exit, is a fifth of a short run.
         gc.set_threshold(200_000)
@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     progress = ProgressLine(quiet=getattr(arguments, "json", False))
     try:
-        _command(arguments.command)(arguments, progress)
+        return _command(arguments.command)(arguments, progress) or 0
     except (InputError, OSError, MemoryError) as error:
         progress.clear()
         tell(f"tdcs: error: {_message(error)}")
@@ -55,4 +55,3 @@ def main(argv: Sequence[str] | None = None) -> int:
         progress.clear()
         tell("tdcs: cancelled")
         return 130
-    return 0

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 from functools import lru_cache
 
 from tdcs_gui.core.metrics.distances import Metric
+from tdcs_gui.data.faces.degradations import Condition, parse_condition
 from tdcs_gui.data.protocols.registry import Sampling
 from tdcs_gui.experiment.inputs import Input
 from tdcs_gui.experiment.method_spec import MethodSpec
@@ -27,6 +28,9 @@ class Design:
     inputs: tuple[Input, ...]
     sampling: Sampling
     scoring: Scoring
+    #: What is done to the test images.
+    condition: Condition
+    by: str
     #: None unless a method needs one.
     network: NetworkChoice | None
 
@@ -39,6 +43,8 @@ class Design:
             inputs=Input.offered_by(spec),
             sampling=Sampling.parse(spec.split, spec.repeats, spec.seed),
             scoring=Scoring(methods=methods, metric=spec.metric, select=spec.select),
+            condition=parse_condition(spec.degrade),
+            by=spec.by,
             network=NetworkChoice.of(spec) if needs_network(spec) else None,
         )
 
@@ -57,4 +63,5 @@ class Design:
             field.name: {getattr(part, field.name) for part in self.inputs}
             for field in fields(Input)
         }
-        return inputs | vars(self.sampling) | vars(self.scoring)
+        tests = {"degrade": self.condition, "groups": self.by}
+        return inputs | vars(self.sampling) | vars(self.scoring) | tests

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 #: Words for a crop that cannot name a crop set, and the set that each stands for in results.
 CROP_MODES = {AUTO: AUTO, "none": "whole", "detect": DEFAULT_CROP_SET, "align": ALIGNED_CROP_SET}
+_AS_THEY_ARE = "The features are used as they are, with no working size."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +80,8 @@ def load_data(
     """
     inputs, framing, decoded = inputs_of(spec), [], []
     embedded = network_inputs(spec) if embed else set()
+    if collection.source.features:
+        _refuse_image_settings(collection, inputs, embeds=bool(embedded))
     # A wrong file should show before the images are read.
     network, detector = open_network(spec) if embedded else None, detector_file(spec)
     names: dict[Input, str] = {}
@@ -93,7 +96,8 @@ def load_data(
             name = own.crop
         names[own], crop_sets[name] = name, crop_set
         heading = f"{name}: " if len(inputs) > 1 else ""
-        framing.append(f"{heading}{describe_crops(crop_set)} {why}".strip())
+        done = _AS_THEY_ARE if collection.source.features else describe_crops(crop_set)
+        framing.append(f"{heading}{done} {why}".strip())
         dataset = decode_collection(collection, crop_set, own.size, callback, use_cache=use_cache)
         require_same_pictures(collection, dataset)
         decoded.append(replace(dataset, images=preprocess(dataset.images, own.preprocess)))
@@ -127,6 +131,19 @@ def load_data(
         placements=placements,
         downloads=downloads,
     )
+
+
+def _refuse_image_settings(
+    collection: Collection, inputs: Sequence[Input], *, embeds: bool
+) -> None:
+    require_images = collection.source.require_images
+    if embeds:
+        require_images("A network")
+    for own in inputs:
+        if own.crop in ("detect", "align") or collection.crop_sets.get(own.crop, CropSet()).crops:
+            require_images("Cropping")
+        if own.preprocess != "none":
+            require_images("Preprocessing")
 
 
 def _crop_set(

@@ -49,6 +49,8 @@ class RunResult:
                 [trial.features for trial in result.trials],
                 color=result.color,
             )
+            if self.dataset.is_features:
+                label = label.replace("Raw pixels", "Raw features")
             variant = result.variant.labelled(label, crop_sets)
             return result if variant is result.variant else replace(result, variant=variant)
 

@@ -21,6 +21,7 @@ from tdcs_gui.experiment.method_result import MethodResult, Variant
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.provenance import software_versions
 from tdcs_gui.experiment.results import RunResult, baseline_index
+from tdcs_gui.experiment.robustness import degradation_notes, with_degraded_probes
 from tdcs_gui.experiment.search import Search, Setting, load_of
 from tdcs_gui.experiment.shown_steps import ShownStep
 from tdcs_gui.experiment.spec import Experiment
@@ -47,13 +48,15 @@ def compare_methods(
     for variant, method in variants:
         method.check(data.datasets[variant.crop_set].images.shape[1:])
 
+    design = Design.of(spec)
+    data = with_degraded_probes(data, spec, plan.probes, callback)
     group_of = partial(TaskGroup, callback=callback, jobs=jobs)
     first, codes = plan.trials[0][0], data.first.codes
     return RunResult(
         spec=spec,
         dataset=data.summary,
-        results=_train_all(Design.of(spec), data, plan, variants, group_of, on_step),
-        notes=[*data.notes, *plan.notes],
+        results=_train_all(design, data, plan, variants, group_of, on_step),
+        notes=[*data.notes, *plan.notes, *degradation_notes(design.condition, plan)],
         first_split=first,
         tested_people=[np.concatenate([codes[s.probes] for s in trial]) for trial in plan.trials],
         test_to_train=plan.test_to_train,
@@ -115,7 +118,7 @@ def _score_settings(
     search: Search, trial: Trial, monitor: Monitor
 ) -> tuple[Array, dict[int, str], dict[int, Cut]]:
     search = search.started(monitor.check)
-    rates = search.rank1(trial)
+    rates = search.rank1(trial, search.dataset.as_tested)
     monitor.advance()
     return rates, search.faults, search.cuts
 

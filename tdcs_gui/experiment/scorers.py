@@ -99,9 +99,11 @@ class Scorer(Method):
         return _scores(dataset, split, self._between(dataset, split, check_cancel))
 
     def _between(self, dataset: Dataset, split: Split, check_cancel: CheckCancel) -> Between:
+        dataset, tested = _with_probes_as_tested(dataset, split.probes)
+
         def between(rows: slice | Array, columns: slice | Array) -> Array:
             check_cancel()
-            probes, gallery = split.probes[rows], split.gallery[columns]
+            probes, gallery = tested[rows], split.gallery[columns]
             values = np.array(self.distances(dataset, probes, gallery), np.float32, order="C")
             if (
                 values.shape != (len(probes), len(gallery))
@@ -122,16 +124,21 @@ class SubspaceScorer(Scorer):
 
     def __init__(self, model: SubspaceMethod, metric: Metric) -> None:
         self.model, self.metric = model, metric
+        #: The last gallery's images, rows and features, which serve every level of a degradation.
+        self._enrolled: tuple[Array, Array, Array] | None = None
 
     def fit(self, training: Training, progress: Progress) -> None:
+        self._enrolled = None
         self.model.learn(training.faces, training.people, progress, training.memo)
 
-    def features_of(self, dataset: Dataset, rows: Array, check_cancel: CheckCancel) -> Array:
+    def features_of(
+        self, dataset: Dataset, rows: Array, check_cancel: CheckCancel, *, as_tested: bool = False
+    ) -> Array:
         """Describe these rows a block at a time, so that no copy of them all is made."""
-        parts = []
-        for block in slices(len(rows), _VALUES_PER_BLOCK // dataset.images[0].size):
+        faces, parts = dataset.as_tested if as_tested else dataset.faces, []
+        for block in slices(len(rows), _VALUES_PER_BLOCK // faces.images[0].size):
             check_cancel()
-            parts.append(self.model.describe(dataset.faces[rows[block]]))
+            parts.append(self.model.describe(faces[rows[block]]))
         self.features = parts[0].shape[1]
         return np.concatenate(parts)
 
@@ -174,8 +181,23 @@ class SubspaceScorer(Scorer):
     def _sides(
         self, dataset: Dataset, split: Split, check_cancel: CheckCancel
     ) -> tuple[Array, Array]:
-        gallery = self.features_of(dataset, split.gallery, check_cancel)
-        return self.features_of(dataset, split.probes, check_cancel), gallery
+        known = self._enrolled
+        if known is None or known[0] is not dataset.images or known[1] is not split.gallery:
+            gallery = self.features_of(dataset, split.gallery, check_cancel)
+            known = self._enrolled = dataset.images, split.gallery, gallery
+        return self.features_of(dataset, split.probes, check_cancel, as_tested=True), known[2]
+
+
+def _with_probes_as_tested(dataset: Dataset, probes: Array) -> tuple[Dataset, Array]:
+    """A dataset and the probes' rows in it. Degraded probes follow all its images."""
+    if dataset.degraded is None:
+        return dataset, probes
+    count, tested = len(dataset.images), dataset.degraded[probes]
+    longer = dataset.subset([*range(count), *probes], dataset.skipped)
+    longer.images[count:] = tested.images
+    if longer.embeddings is not None:
+        longer.embeddings[count:] = tested.embeddings
+    return longer, count + np.arange(len(probes))
 
 
 def scorer_of(method: Method, metric: Metric) -> Scorer:

@@ -1,7 +1,8 @@
 """Score many settings of one method, reusing all work that they share."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.core.methods.cuts import Cut, cuts_in
+from tdcs_gui.core.methods.faces import Faces
 from tdcs_gui.core.methods.families import VectorMethod
 from tdcs_gui.core.methods.method import Method
 from tdcs_gui.core.metrics.distances import Metric
@@ -24,6 +26,8 @@ from tdcs_gui.experiment.spec import Measure
 from tdcs_gui.experiment.tasks import Load
 
 Setting = dict[str, Any]
+#: The indices of a setting and of a condition of the test images.
+Point = tuple[int, int]
 
 _VALIDATION_FOLDS = 5
 #: Further folds are skipped once this many training images have been held out and scored.
@@ -88,21 +92,39 @@ class Search:
         used = setting | {cut.option: cut.used for cut in cuts_in(scorer.notes)}
         return describe({name: used[name] for name in self.varied if name in setting})
 
-    def scores(self, trial: Trial, measure: Measure = "rank1") -> Iterator[tuple[int, float]]:
-        """Yield each setting's index and score, as soon as it is known."""
-        parts: dict[int, list[Any]] = {index: [] for index in range(len(self.settings))}
-        score_split = self._hits if measure == "rank1" else self._scores
-        for split in trial:
-            for index, part in score_split(split):
-                parts[index].append(part.held() if isinstance(part, Scores) and trial[1:] else part)
-                if len(parts[index]) == len(trial):
-                    yield index, self._pooled(parts.pop(index), measure)
-        for index in parts:
-            yield index, np.nan
+    def scores(
+        self, trial: Trial, measure: Measure, conditions: Sequence[Faces]
+    ) -> Iterator[tuple[Point, float]]:
+        """Yield each point's score, as soon as it is known. One fit serves all conditions.
 
-    def rank1(self, trial: Trial) -> Array:
-        scores = dict(self.scores(trial))
-        return np.array([scores[index] for index in range(len(self.settings))])
+        Each condition is all the dataset's faces, as they are when tested.
+        """
+        if measure == "rank1" and trial[0].pairs is not None:
+            raise InputError("Given pairs have no rank-1. Measure the TAR or the EER.")
+        points = product(range(len(self.settings)), range(len(conditions)))
+        parts: dict[Point, list[Any]] = {point: [] for point in points}
+        datasets = [replace(self.dataset, degraded=faces) for faces in conditions]
+        score = self._hits if measure == "rank1" else self._scores
+        found = (
+            ((index, condition), part)
+            for split in trial
+            for scorer, sizes in self._fitted(split)
+            for condition, dataset in enumerate(datasets)
+            for index, part in zip(
+                sizes, score(scorer, dataset, split, [*sizes.values()]), strict=True
+            )
+        )
+        for point, part in found:
+            parts[point].append(part.held() if isinstance(part, Scores) and trial[1:] else part)
+            if len(parts[point]) == len(trial):
+                yield point, self._pooled(parts.pop(point), measure)
+        for point in parts:
+            yield point, np.nan
+
+    def rank1(self, trial: Trial, faces: Faces) -> Array:
+        """Each setting's rate, with the probes taken from `faces`."""
+        scores = dict(self.scores(trial, "rank1", [faces]))
+        return np.array([scores[index, 0] for index in range(len(self.settings))])
 
     def best(self, rank1: Array) -> Setting:
         """The setting with the highest rate. Among equals, the middle one is the safest."""
@@ -129,7 +151,7 @@ class Search:
             raise InputError(
                 "Choosing a setting by validation needs at least two training images per person."
             )
-        return self.best(self.rank1(splits))
+        return self.best(self.rank1(splits, self.dataset.faces))
 
     def _pooled(self, parts: list[Any], measure: Measure) -> float:
         if measure == "rank1":
@@ -140,29 +162,23 @@ class Search:
             self.faults[-1] = "There are too few impostor pairs to resolve 0.1% FAR."
         return np.nan if rate is None else rate
 
-    def _hits(self, split: Split) -> Iterator[tuple[int, Array]]:
-        if split.pairs is not None:
-            raise InputError("Given pairs have no rank-1. Measure the TAR or the EER.")
-        dataset, codes = self.dataset, self.dataset.codes
-        for scorer, sizes in self._fitted(split):
-            if isinstance(scorer, SubspaceScorer) and not scorer.model.has_own_distance:
-                nearest = scorer.nearest_by_prefix(
-                    dataset, split, [*sizes.values()], self.check_cancel
-                )
-            else:
-                blocks = scorer.scores(dataset, split, self.check_cancel).blocks()
-                nearest = [np.concatenate([block.nearest().ids[:, 1] for block in blocks])]
-            yield from zip(sizes, codes[nearest] == codes[split.probes], strict=True)
+    def _hits(
+        self, scorer: Scorer, dataset: Dataset, split: Split, sizes: Sequence[int | None]
+    ) -> Iterable[Array]:
+        if isinstance(scorer, SubspaceScorer) and not scorer.model.has_own_distance:
+            nearest = scorer.nearest_by_prefix(dataset, split, sizes, self.check_cancel)
+        else:
+            blocks = scorer.scores(dataset, split, self.check_cancel).blocks()
+            nearest = [np.concatenate([block.nearest().ids[:, 1] for block in blocks])]
+        codes = self.dataset.codes
+        return list((codes[nearest] == codes[split.probes])[:, split.is_mated(codes)])
 
-    def _scores(self, split: Split) -> Iterator[tuple[int, Scores]]:
-        for scorer, sizes in self._fitted(split):
-            if isinstance(scorer, SubspaceScorer) and not scorer.model.has_own_distance:
-                scores = scorer.scores_by_prefix(
-                    self.dataset, split, [*sizes.values()], self.check_cancel
-                )
-            else:
-                scores = iter([scorer.scores(self.dataset, split, self.check_cancel)])
-            yield from zip(sizes, scores, strict=True)
+    def _scores(
+        self, scorer: Scorer, dataset: Dataset, split: Split, sizes: Sequence[int | None]
+    ) -> Iterable[Scores]:
+        if isinstance(scorer, SubspaceScorer) and not scorer.model.has_own_distance:
+            return scorer.scores_by_prefix(dataset, split, sizes, self.check_cancel)
+        return [scorer.scores(dataset, split, self.check_cancel)]
 
     def _fitted(self, split: Split) -> Iterator[tuple[Scorer, dict[int, int | None]]]:
         """Each fit, with the feature count of every setting that it serves; None for all."""

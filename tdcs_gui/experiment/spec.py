@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, get_args
 
@@ -15,7 +15,7 @@ from tdcs_gui.data.images.crops import Size
 from tdcs_gui.data.reading import Answers, PixelOrder
 
 Selection = Literal["validation", "test"]
-Kind = Literal["comparison", "sweep", "reproduction"]
+Kind = Literal["comparison", "sweep", "reproduction", "study"]
 Measure = Literal["rank1", "tar", "eer"]
 
 AUTO = "auto"
@@ -24,7 +24,13 @@ CASCADES = "cascades"
 PROJECT_SUFFIX, MODEL_SUFFIX = ".tdcs", ".tdcsmodel"
 MEASURE_NAMES: dict[Measure, str] = {"rank1": "Rank-1", "tar": "TAR at 0.1% FAR", "eer": "EER"}
 #: Repeatable command-line options, whose names differ from their fields'.
-REPEATED_FLAGS = {"methods": "--method", "crops": "--crop", "over": "--over", "roles": "--role"}
+REPEATED_FLAGS = {
+    "methods": "--method",
+    "crops": "--crop",
+    "over": "--over",
+    "roles": "--role",
+    "degrade": "--degrade",
+}
 #: Written out even at their defaults, so that a copied command does not depend on those.
 #: A preset fixes the first two itself.
 _ALWAYS_STATED = ("size", "split", "repeats", "seed")
@@ -89,6 +95,12 @@ class Experiment:
     network_scaling : str
         "MEAN/STD", such as "127.5/128": a value from 0 to 255 goes in as (value − MEAN) / STD.
         Each may be three numbers with commas between them, in the network's channel order.
+    degrade : sequence of str
+        Changes to the test images alone, such as "resolution=16" or "cast=0.2".
+    by : str
+        An attribute of the images. Each of its values gets rates of its own.
+    database : str
+        Its name. It picks one of a project's databases, and heads its column in a study.
 
     Examples
     --------
@@ -123,6 +135,9 @@ class Experiment:
     network_size: Size | None = None
     network_channels: Channels | None = None
     network_scaling: str = ""
+    degrade: Sequence[str] = ()
+    by: str = ""
+    database: str = ""
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -188,7 +203,7 @@ class Experiment:
     def as_command(self, preset: str = "") -> str:
         """The command that repeats this experiment, quoted for sh, or on Windows for PowerShell."""
         action = ["reproduce", preset] if preset else ["sweep" if self.over else "run"]
-        words = map(_shell_word, ["tdcs", *action, self.dataset])
+        words = map(shell_word, ["tdcs", *action, self.dataset])
         return " ".join([*words, as_options(self.stated(preset))])
 
     def as_python(self, preset: str = "") -> str:
@@ -206,18 +221,23 @@ class Experiment:
         )
 
 
-def as_options(settings: Mapping[str, Any]) -> str:
-    """These fields of an `Experiment` as they are typed on the command line."""
-    words = []
+def option_pairs(settings: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """The flag and the text of each of these fields of an `Experiment`."""
     for name, value in settings.items():
         flag = REPEATED_FLAGS.get(name, f"--{name.replace('_', '-')}")
         for item in value if name in REPEATED_FLAGS else [value]:
-            text = shape_text(item, "x") if isinstance(item, tuple) else str(item)
-            words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
-    return " ".join(map(_shell_word, words))
+            yield flag, shape_text(item, "x") if isinstance(item, tuple) else str(item)
 
 
-def _shell_word(word: str) -> str:
+def as_options(settings: Mapping[str, Any]) -> str:
+    """These fields of an `Experiment` as they are typed on the command line."""
+    words = []
+    for flag, text in option_pairs(settings):
+        words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+    return " ".join(map(shell_word, words))
+
+
+def shell_word(word: str) -> str:
     if os.name != "nt":
         return shlex.quote(word)
     if re.fullmatch(r"(--)?[a-z][a-z0-9-]*", word):

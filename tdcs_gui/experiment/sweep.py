@@ -4,16 +4,19 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.methods.faces import Faces
 from tdcs_gui.core.methods.families import TensorMethod
 from tdcs_gui.core.methods.options import Option
 from tdcs_gui.core.progress import Callback, no_callback
+from tdcs_gui.data.faces.degradations import DEGRADATIONS, Condition, condition_of
 from tdcs_gui.data.protocols.base import Trial
 from tdcs_gui.data.protocols.hold_out import FirstK
 from tdcs_gui.data.protocols.plan import Plan
@@ -27,12 +30,21 @@ from tdcs_gui.experiment.method_spec import (
     value_text,
 )
 from tdcs_gui.experiment.provenance import software_versions
-from tdcs_gui.experiment.search import Search, Setting, load_of
+from tdcs_gui.experiment.robustness import (
+    AFTER_ALIGNING,
+    degradation_notes,
+    degraded_faces,
+    degrader_of,
+    require_degradable,
+    sample_strip,
+)
+from tdcs_gui.experiment.search import Point, Search, Setting, load_of
 from tdcs_gui.experiment.spec import Experiment, Measure
 from tdcs_gui.experiment.sweep_result import SweepAxis, SweepResult
 from tdcs_gui.experiment.tasks import Jobs, Monitor, TaskGroup
 from tdcs_gui.experiment.training_sizes import why_not_training_size
 from tdcs_gui.experiment.variants import resolved, variants_of
+from tdcs_gui.reports.blocks import Pictures
 
 #: Axes that are not simply a method's option.
 _GENERAL_AXES = {
@@ -54,10 +66,16 @@ class _Axis:
     values: tuple[Any, ...]
 
 
+def _level_text(value: object) -> str:
+    return f"{value:.12g}" if isinstance(value, float) else value_text(value)
+
+
 def sweepable(methods: Sequence[MethodSpec]) -> dict[str, Option]:
     """The axes that these methods can be swept over."""
     own = {option.name: option for method in methods for option in method.estimator.options}
-    return _GENERAL_AXES | {name: option for name, option in own.items() if name != "dims"}
+    degradations = {name: kind.option for name, kind in DEGRADATIONS.items()}
+    own = {name: option for name, option in own.items() if name not in ("dims", *degradations)}
+    return _GENERAL_AXES | degradations | own
 
 
 def _parse_axes(over: Sequence[str], methods: Sequence[MethodSpec]) -> list[_Axis]:
@@ -86,6 +104,7 @@ def _setting(method: MethodSpec, point: dict[str, Any], *, color: bool) -> Setti
     """The method's parameters at one cell. Raises `InputError` if it would ignore an axis."""
     estimator = method.first_estimator()
     setting: Setting = estimator.get_params(deep=False)
+    point = {name: value for name, value in point.items() if name not in DEGRADATIONS}
     setting |= {name: value for name, value in point.items() if name in setting}
     if isinstance(estimator, TensorMethod):
         rows, columns, *rest = estimator.dims
@@ -101,6 +120,27 @@ def _setting(method: MethodSpec, point: dict[str, Any], *, color: bool) -> Setti
     return setting
 
 
+def _condition(spec: Experiment, point: dict[str, Any]) -> Condition:
+    """What is done to the test images at one cell. An axis replaces a fixed level of its kind."""
+    swept = (DEGRADATIONS[name](level) for name, level in point.items() if name in DEGRADATIONS)
+    return condition_of([*Design.of(spec).condition, *swept])
+
+
+def _strip(
+    spec: Experiment, data: ExperimentData, plan: Plan, axes: Sequence[_Axis]
+) -> Pictures | None:
+    """Sample faces along the first axis that degrades them."""
+    if not (axis := next((axis for axis in axes if axis.option.name in DEGRADATIONS), None)):
+        return None
+    levels = sorted(axis.values)
+    conditions = [_condition(spec, {axis.option.name: level}) for level in levels]
+    require_degradable(data, conditions)
+    degrader = degrader_of(data, next(iter(data.datasets)), conditions, spec.seed)
+    labels = [f"{level:g}" for level in levels]
+    strip = sample_strip(data, plan.trials[0][0].probes, degrader, labels)
+    return structs.replace(strip, caption=f"{axis.option.label}. {strip.caption}")
+
+
 def sweep_settings(
     spec: Experiment,
     data: ExperimentData,
@@ -110,10 +150,16 @@ def sweep_settings(
     jobs: Jobs = None,
 ) -> SweepResult:
     spec, plan = resolved(spec, data)
+    notes: list[str] = []
+    if spec.measure == "rank1" and plan.trials[0][0].pairs is not None:
+        spec = replace(spec, measure="eer")
+        notes.append("Given pairs have no rank-1, so the EER is measured.")
     design, protocol = Design.of(spec), plan.protocol
     axes = _parse_axes(spec.over, design.scoring.methods)
     if any(axis.option.name == "train" for axis in axes) and not isinstance(protocol, FirstK):
         raise InputError("A sweep over the training size needs the split first:K or random:K.")
+    if any(axis.option.name == "size" for axis in axes):
+        data.collection.source.require_images("A sweep over the size")
     label_of = partial(swept_label, axes=[a.option.name for a in axes], color=data.first.is_color)
     variants = [variant for variant, _ in variants_of(spec, data, label_of)]
     shape = [len(axis.values) for axis in axes]
@@ -122,12 +168,15 @@ def sweep_settings(
         dataset=data.summary,
         variants=variants,
         axes=[
-            SweepAxis(a.option.name, a.option.label, list(map(value_text, a.values))) for a in axes
+            SweepAxis(a.option.name, a.option.label, list(map(_level_text, a.values))) for a in axes
         ],
         scores=np.full((len(variants), *shape, len(plan.trials)), np.nan),
         notes=[],
+        samples=_strip(spec, data, plan, axes),
         versions=software_versions(),
     )
+    fixed = tuple(d for d in design.condition if all(d.option != a.option for a in axes))
+    notes += degradation_notes(fixed, plan) or [AFTER_ALIGNING] * bool(result.samples)
     if on_start:
         on_start(result)
 
@@ -136,7 +185,6 @@ def sweep_settings(
         point = {axis.option.name: axis.values[at] for axis, at in zip(axes, cell, strict=True)}
         stages.setdefault(tuple(point.get(name) for name in _DATA_AXES), {})[cell] = point
     group = TaskGroup("Sweeping", result.scores.size, callback, jobs)
-    notes: list[str] = []
     for (train, side), points in stages.items():
         staged = (
             load_data(replace(spec, size=(side, side)), data.collection, callback) if side else data
@@ -148,7 +196,7 @@ def sweep_settings(
             replace(protocol, count=train) if train and isinstance(protocol, FirstK) else protocol
         )
         plan = staged.plan(replace(design.sampling, split=sized))
-        notes += [*plan.notes, *_fill(result, points, staged, plan, group)]
+        notes += [*plan.notes, *_fill(result, points, staged, plan, group, callback)]
     # A mean over only the splits that allowed a setting would not compare with its neighbours.
     result.scores[np.isnan(result.scores).any(axis=-1)] = np.nan
     result.notes.extend(dict.fromkeys(notes))
@@ -164,37 +212,50 @@ def _fill(
     data: ExperimentData,
     plan: Plan,
     group: TaskGroup,
+    callback: Callback,
 ) -> list[str]:
     """Score the cells that share images and splits. Returns why any stayed empty."""
-    searches, cells_of = [], []
+    condition_at = {cell: _condition(result.spec, point) for cell, point in points.items()}
+    conditions = list(dict.fromkeys(condition_at.values()))
+    require_degradable(data, conditions)
+
+    @cache
+    def faces_of(name: str) -> list[Faces]:
+        degrader = degrader_of(data, name, conditions, result.spec.seed)
+        return degraded_faces(data, name, plan.probes, degrader, callback)
+
+    searches, faces, cells_of = [], [], []
     reasons: list[list[str]] = [[] for _ in result.variants]
     for variant, own_reasons in zip(result.variants, reasons, strict=True):
         method = MethodSpec.parse(variant.method)
         # A method with a size of its own has no dataset here when the size is swept.
-        dataset = data.datasets.get(variant.crop_set, data.first)
-        alike: dict[str, tuple[Setting, list[Cell]]] = {}
+        name = variant.crop_set if variant.crop_set in data.datasets else next(iter(data.datasets))
+        alike: dict[str, tuple[int, Setting]] = {}
+        cells: dict[Point, list[Cell]] = {}
         for cell, point in points.items():
             try:
                 setting = _setting(method, point, color=data.first.is_color)
             except InputError as error:
                 own_reasons.append(str(error))
                 continue
-            alike.setdefault(repr(setting), (setting, []))[1].append(cell)
-        settings = [setting for setting, _ in alike.values()]
-        searches.append(Search(method.estimator, settings, dataset, result.spec.metric))
-        cells_of.append([cells for _, cells in alike.values()])
+            index, _ = alike.setdefault(repr(setting), (len(alike), setting))
+            cells.setdefault((index, conditions.index(condition_at[cell])), []).append(cell)
+        settings = [setting for _, setting in alike.values()]
+        searches.append(Search(method.estimator, settings, data.datasets[name], result.spec.metric))
+        faces.append(faces_of(name))
+        cells_of.append(cells)
     places = list(
         product(range(min(len(plan.trials), result.scores.shape[-1])), range(len(searches)))
     )
 
-    def store(task: int, setting: int, value: float) -> None:
+    def store(task: int, point: Point, value: float) -> None:
         number, variant = places[task]
-        for cell in cells_of[variant][setting]:
+        for cell in cells_of[variant][point]:
             result.scores[variant, *cell, number] = value
 
-    def store_all(task: int, scored: tuple[dict[int, float], list[str]]) -> None:
-        for setting, value in scored[0].items():
-            store(task, setting, value)
+    def store_all(task: int, scored: tuple[dict[Point, float], list[str]]) -> None:
+        for point, value in scored[0].items():
+            store(task, point, value)
 
     # The first split runs in this process, so its cells can appear one by one.
     tasks = [
@@ -203,7 +264,8 @@ def _fill(
             searches[variant],
             plan.trials[number],
             result.spec.measure,
-            [len(cells) for cells in cells_of[variant]],
+            faces[variant],
+            {point: len(cells) for point, cells in cells_of[variant].items()},
             None if number else partial(store, task),
         )
         for task, (number, variant) in enumerate(places)
@@ -233,16 +295,17 @@ def _score(
     search: Search,
     trial: Trial,
     measure: Measure,
-    cell_counts: list[int],
-    on_score: Callable[[int, float], None] | None,
+    conditions: Sequence[Faces],
+    cell_counts: dict[Point, int],
+    on_score: Callable[[Point, float], None] | None,
     monitor: Monitor,
-) -> tuple[dict[int, float], list[str]]:
+) -> tuple[dict[Point, float], list[str]]:
     search, scores = search.started(monitor.check), {}
-    for setting, value in search.scores(trial, measure):
-        scores[setting] = np.nan if setting in search.cuts else value
+    for point, value in search.scores(trial, measure, conditions):
+        scores[point] = np.nan if point[0] in search.cuts else value
         if on_score:
-            on_score(setting, scores[setting])
-        monitor.advance(cell_counts[setting])
+            on_score(point, scores[point])
+        monitor.advance(cell_counts[point])
     cuts = [
         f"{cut.option}={cut.asked} is more than the {cut.used} that the data can give."
         for cut in search.cuts.values()

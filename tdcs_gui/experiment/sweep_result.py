@@ -7,15 +7,17 @@ import numpy as np
 
 from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.core.methods.classifiers import subspace_of
+from tdcs_gui.data.faces.degradations import DEGRADATIONS
 from tdcs_gui.data.summary import DatasetSummary
 from tdcs_gui.experiment.labels import swept_label
 from tdcs_gui.experiment.method_result import Variant
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.provenance import with_provenance
 from tdcs_gui.experiment.spec import MEASURE_NAMES, Experiment
-from tdcs_gui.reports.blocks import Number, Table, percent
+from tdcs_gui.reports.blocks import Number, Pictures, Table, percent
 
-OPTIMISM = "Scored on the test images, so the best cell is an optimistic estimate."
+_OPTIMISM = "Scored on the test images, so the best cell is an optimistic estimate."
+_ONE_FIT = "Methods learn from unchanged images, and one fit serves every level."
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,17 @@ class SweepResult:
     scores: Array
     notes: list[str]
     versions: dict[str, str]
+    #: Test faces at the levels of an axis that degrades them.
+    samples: Pictures | None = None
+
+    @property
+    def is_robustness(self) -> bool:
+        """Whether only the test images change, so that no cell is a setting to choose."""
+        return all(axis.name in DEGRADATIONS for axis in self.axes)
+
+    @property
+    def caveat(self) -> str:
+        return _ONE_FIT if self.is_robustness else _OPTIMISM
 
     def __post_init__(self) -> None:
         """Labels follow from what ran, whatever was stored."""
@@ -101,9 +114,8 @@ class SweepResult:
             *(axis.name for axis in self.axes),
             *(variant.label for variant in self.variants),
         ]
-        return Table(
-            "Sweep", columns, rows, f"{MEASURE_NAMES[self.spec.measure]} in percent. {OPTIMISM}"
-        )
+        caption = f"{MEASURE_NAMES[self.spec.measure]} in percent. {self.caveat}"
+        return Table("Robustness" if self.is_robustness else "Sweep", columns, rows, caption)
 
     def __str__(self) -> str:
         return str(self.table())

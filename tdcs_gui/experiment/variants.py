@@ -13,14 +13,18 @@ from tdcs_gui.experiment.spec import Experiment
 from tdcs_gui.reports.looks import looks_of
 
 
-def default_methods(*, color: bool) -> tuple[str, ...]:
+def default_methods(*, color: bool, features: bool = False) -> tuple[str, ...]:
+    if features:
+        return "raw", "pca", "lda"
     return ("tdcs", "cid", "lda", "2dlda") if color else ("lda", "2dlda")
 
 
 def resolved(spec: Experiment, data: ExperimentData) -> tuple[Experiment, Plan]:
     """The experiment with the methods, the split and the files that it left open, and its plan."""
     plan = data.plan(Design.of(spec).sampling)
-    methods = spec.methods or default_methods(color=data.first.is_color)
+    methods = spec.methods or default_methods(
+        color=data.first.is_color, features=data.first.is_features
+    )
     return replace(spec, methods=methods, split=str(plan.protocol), **data.downloads), plan
 
 

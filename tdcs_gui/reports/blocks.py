@@ -145,7 +145,7 @@ class HeatMap(_Block, frozen=True):
 
 
 class Pictures(_Block, frozen=True):
-    """Rows of labelled gray images, each stretched to its own range."""
+    """Rows of labelled images. 8-bit ones are shown as they are; others are stretched."""
 
     title: str
     rows: list[list[tuple[str, Array]]]

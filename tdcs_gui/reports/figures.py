@@ -128,7 +128,8 @@ def _draw_pictures(canvas: Canvas, pictures: Pictures, style: FigureStyle) -> No
     for row_axes, row in zip(grid, pictures.rows, strict=True):
         heights = []
         for axes, (label, image) in zip(row_axes, row, strict=False):
-            axes.imshow(image, cmap="gray", interpolation="nearest")
+            low, high = (0, 255) if image.dtype == np.uint8 else (None, None)
+            axes.imshow(image, cmap="gray", vmin=low, vmax=high, interpolation="nearest")
             title = axes.set_title(canvas.wrap(label, room))
             heights.append(room * image.shape[0] / image.shape[1] + canvas.extent(title)[1])
         height += max(heights) + 1.5 * style.points

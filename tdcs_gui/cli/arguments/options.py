@@ -57,6 +57,9 @@ def add_data_options(parser: ArgumentParser, *, preset: bool = False) -> None:
     add("--preprocess", metavar="STEP", help="none, equalize, standardize or tan-triggs")
     add("--test", metavar="DATASET", help="separate test images; DATASET is then all training")
     add_reading_options(parser)
+    add(
+        "--database", metavar="NAME", help="one of a project's databases, by its name or its number"
+    )
     add("--revision", metavar="ID", help="the state of a project's crops that an earlier run used")
     add("--relink", metavar="PATH", help="where a project's images are now")
 
@@ -81,8 +84,12 @@ def add_run_options(parser: ArgumentParser, *, preset: bool = False) -> None:
             help="repeat it to compare methods; see tdcs methods")  # fmt: skip
         add("--metric", choices=("euclidean", "cosine"), help="distance (default euclidean)")
         add("--split", metavar="SPLIT",
-            help="first:K, random:K, kfold:K, loo, shots:1-7/14-20, folders or people:N "
+            help="first:K, random:K, kfold:K, loo, shots:1-7/14-20, folders, people:N, open:N, "
+            "pairs:FILE or groups:NAME=TRAIN/TEST "
             "(default: the dataset's own, or half of each person's images)")  # fmt: skip
+        add("--degrade", action="append", metavar="KIND=LEVEL",
+            help="change the test images alone: resolution=16, blur=3, noise=20, jpeg=10, "
+                 "exposure=-2, cast=0.2 or occlusion=0.4; repeat it to combine")  # fmt: skip
     add("--repeats", type=int, metavar="N", help="how often to draw a random split")
     add("--seed", type=int, metavar="S", help="seed of the random splits (default 0)")
     add("--jobs", type=int, metavar="N", default=None, help="cores to use (default: all)")

@@ -11,6 +11,7 @@ from tdcs_gui.cli.arguments.options import (
     add_replace_option,
     add_run_options,
 )
+from tdcs_gui.cli.arguments.study import add_experiment_options, add_study_command
 from tdcs_gui.version import __version__
 
 
@@ -25,22 +26,18 @@ def build_parser() -> ArgumentParser:
             name, help=summary, description=summary, argument_default=SUPPRESS
         )
 
-    run = command("run", "train and compare methods")
-    add_data_options(run)
-    add_run_options(run)
-    add_network_options(run)
-    run.add_argument("--select", choices=("validation", "test"),
-                     help="how to choose among listed settings; test is optimistic")  # fmt: skip
-    run.add_argument("--baseline", metavar="METHOD", help="test the others against this method")
+    add_experiment_options(command("run", "train and compare methods"))
 
     sweep = command("sweep", "score methods over one or two settings")
     add_data_options(sweep)
     add_run_options(sweep)
     add_network_options(sweep)
     sweep.add_argument("--over", action="append", required=True, metavar="AXIS=VALUES",
-                       help="dims, rows, cols, train, size or an option, "
+                       help="dims, rows, cols, train, size, a degradation or an option, "
                             "as in dims=2..20..2")  # fmt: skip
     sweep.add_argument("--measure", choices=("rank1", "tar", "eer"), help="default rank1")
+
+    add_study_command(command)
 
     reproduce = command("reproduce", "rerun an experiment of the papers")
     reproduce.add_argument("preset", metavar="PRESET", help="see tdcs presets")
@@ -71,6 +68,7 @@ def build_parser() -> ArgumentParser:
     update.add_argument("dataset", metavar="PROJECT", help="a .tdcs file")
     update.add_argument("--relink", metavar="PATH", help="where its images are now")
     update.add_argument("--detector-model", metavar="FILE", help="YuNet's file, for new images")
+    update.add_argument("--database", metavar="NAME", help="only this one of its databases")
     add_reading_options(update)
 
     download = command("download", "list or fetch public datasets and networks (YuNet, SFace)")

@@ -76,7 +76,8 @@ def evaluate(
                 continue
             if not edges.size:
                 top = max(genuine[-1], ordered[int(0.999 * len(ordered))]) or 1.0
-                edges = np.linspace(0, top, _HISTOGRAM_BINS + 1, dtype=np.float32)
+                span = scores.span or (0, top)
+                edges = np.linspace(*span, _HISTOGRAM_BINS + 1, dtype=genuine.dtype)
             accepted += np.searchsorted(ordered, thresholds, side="right")
             below += np.searchsorted(ordered, thresholds, side="left")
             under_edge += np.searchsorted(ordered, edges[1:-1])
@@ -98,7 +99,7 @@ def evaluate(
 
 def _tar_error(roc: Roc, genuine_of: Sequence[Array]) -> Array:
     """One person's pairs are not independent, so people are the units that are counted."""
-    limits = np.r_[-1, roc.thresholds][roc.thresholds_passed(FAR_GRID)].astype(np.float32)
+    limits = np.insert(roc.thresholds, 0, -np.inf)[roc.thresholds_passed(FAR_GRID)]
     accepted = np.array([np.searchsorted(scores, limits, side="right") for scores in genuine_of])
     expected = np.outer([len(scores) for scores in genuine_of], roc.tar_curve(FAR_GRID))
     correction = len(genuine_of) / max(len(genuine_of) - 1, 1)

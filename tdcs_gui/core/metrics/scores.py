@@ -68,6 +68,8 @@ class Scores:
     people: Array
     #: How many people a probe is ranked among; 0 where there are no ranks.
     ranked_people = 0
+    #: What the histograms cover, for scores from elsewhere, which may be float64 and negative.
+    span: tuple[float, float] | None = None
 
     def blocks(self) -> Iterator[ScoreBlock]:
         """All the scores. Each block's values are the caller's to change."""

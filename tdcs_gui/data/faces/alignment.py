@@ -81,4 +81,8 @@ def place(picture: Picture, crop: Crop | None, detector: "Detector") -> Placemen
 
 def render_crop(picture: Picture, region: Region, size: Size) -> Array:
     """The region as 8-bit RGB, even from a gray picture."""
-    return np.broadcast_to(np.atleast_3d(to_bytes(picture.render(region, size))), (*size, 3))
+    return as_rgb(to_bytes(picture.render(region, size)))
+
+
+def as_rgb(pixels: Array) -> Array:
+    return np.broadcast_to(np.atleast_3d(pixels), (*pixels.shape[:2], 3))

@@ -15,13 +15,22 @@ from tdcs_gui.core.progress import Callback
 from tdcs_gui.core.wording import counted
 from tdcs_gui.data.batch import PictureJob, map_pictures
 from tdcs_gui.data.collection import Sample
-from tdcs_gui.data.faces.alignment import AS_IT_IS, Basis, Placement, place, render_crop, selection
+from tdcs_gui.data.faces.alignment import (
+    AS_IT_IS,
+    Basis,
+    Placement,
+    as_rgb,
+    place,
+    render_crop,
+    selection,
+)
 from tdcs_gui.data.faces.autocrop import detector_of
 from tdcs_gui.data.images.crops import CropSet
 from tdcs_gui.data.images.decoding import Picture
 from tdcs_gui.data.sources.base import Source
 
 if TYPE_CHECKING:
+    from tdcs_gui.data.faces.degrading import Degrader
     from tdcs_gui.data.faces.network import Network
 
 _WORDS: dict[Basis, str] = {
@@ -69,21 +78,29 @@ def embed_samples(
     callback: Callback,
     *,
     use_cache: bool,
+    degrader: "Degrader | None" = None,
 ) -> Array:
-    """The `(N, D)` embeddings. Only a few crops are held at a time."""
+    """The `(N, D)` embeddings. Only a few crops are held at a time.
+
+    A `degrader` has one condition, under which the network sees the faces.
+    """
     placed = {sample.key: own for sample, own in zip(samples, placements, strict=True)}
     size, prefix = network.size, f"{network.identity} {PIL.__version__}"
 
     def render(sample: Sample, picture: Picture) -> bytes:
-        return render_crop(picture, placed[sample.key].region(picture, size), size).tobytes()
+        region = placed[sample.key].region(picture, size)
+        if degrader:
+            return as_rgb(degrader.crops(sample, picture, region, size)[0]).tobytes()
+        return render_crop(picture, region, size).tobytes()
+
+    def recipe(sample: Sample) -> str:
+        return f"{prefix} {placed[sample.key]}{degrader.recipe(sample) if degrader else ''}"
 
     def embed(crops: Sequence[bytes]) -> list[bytes]:
         pixels = np.frombuffer(b"".join(crops), np.uint8).reshape(-1, *size, 3)
         return [row.tobytes() for row in network.embed(pixels)]
 
-    job = PictureJob(
-        "Running the network", lambda sample: f"{prefix} {placed[sample.key]}", render, embed
-    )
+    job = PictureJob("Running the network", recipe, render, embed)
     values = b"".join(_values(source, samples, job, callback, use_cache=use_cache))
     return np.frombuffer(values, np.float32).reshape(len(samples), -1)
 

@@ -88,6 +88,11 @@ class Region:
             self.corner + offset for offset in (0, self.across, self.across + self.down, self.down)
         ]
 
+    def scaled(self, x: float, y: float) -> "Region":
+        """The same region on an image that is wider and higher by these factors."""
+        points = self.corner, self.across, self.down
+        return Region(*(complex(point.real * x, point.imag * y) for point in points))
+
     def scale_to(self, size: Size) -> float:
         """Output pixels per source pixel, along the axis that shrinks least."""
         return max(size[0] / abs(self.down), size[1] / abs(self.across))
@@ -101,10 +106,8 @@ class Region:
         self, image: Image.Image, full_width: int, full_height: int, size: Size
     ) -> Image.Image:
         """Cut this region, antialiased, from `image`, which may be a reduced copy."""
-        x, y = image.width / full_width, image.height / full_height
-        corner, across, down = (
-            complex(p.real * x, p.imag * y) for p in (self.corner, self.across, self.down)
-        )
+        own = self.scaled(image.width / full_width, image.height / full_height)
+        corner, across, down = own.corner, own.across, own.down
         end = corner + across + down
         inside = min(corner.real, corner.imag) >= 0 and (
             end.real <= image.width + 1e-6 and end.imag <= image.height + 1e-6

@@ -31,6 +31,10 @@ class Split:
         probes, gallery = map(np.unique, pairs.T)
         return cls(fit=fit, gallery=gallery, probes=probes, pairs=pairs)
 
+    def is_mated(self, people: Array) -> Array:
+        """Which probes have their person in the gallery."""
+        return np.isin(people[self.probes], people[self.gallery])
+
     @property
     def unseen(self) -> Array:
         """The rows that are used, but not learned from."""

@@ -21,6 +21,11 @@ class Plan:
     notes: Sequence[str]
 
     @property
+    def probes(self) -> Array:
+        """The rows that any split tests."""
+        return np.unique(np.concatenate([s.probes for trial in self.trials for s in trial]))
+
+    @property
     def test_to_train(self) -> float:
         split = self.trials[0][0]
         return len(split.unseen) / max(len(split.fit), 1)

@@ -75,7 +75,8 @@ def as_presets_run(spec: Experiment) -> Experiment:
     """The experiment without the settings that a preset fixes itself."""
     return replace(
         spec, methods=(), size=(32, 32), split="auto", metric="euclidean", select="validation",
-        baseline="", over=(), measure="rank1", **Experiment("").network_settings,
+        baseline="", over=(), measure="rank1", degrade=(), by="",
+        **Experiment("").network_settings,
     )  # fmt: skip
 
 
@@ -88,6 +89,7 @@ def run_preset(
     jobs: Jobs = None,
 ) -> Reproduction:
     preset = find_preset(name)
+    collection.source.require_images("A paper's experiment")
     crops = spec.crops[:1]
     if preset.compares_crops:
         crops = spec.crops if len(spec.crops) > 1 else _head_and_aligned(collection, spec) or crops

@@ -46,6 +46,9 @@ def embed(
             f"{result.label} compares images without features, so there are no points."
         )
     features = scorer.features_of(dataset, rows, check_cancel)
+    if dataset.degraded is not None:
+        probes = np.isin(rows, split.probes)
+        features[probes] = scorer.features_of(dataset, rows[probes], check_cancel, as_tested=True)
     pca = PrincipalComponents(features[: len(split.fit) : 1 + len(split.fit) // _MOST_FITTED])
     points = np.zeros((len(rows), 2))
     points[:, : min(2, pca.rank)] = (features - pca.mean) @ fix_signs(pca.axes(min(2, pca.rank)))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tdcs_gui.data.faces.degradations import DEGRADATIONS, condition_in_words, condition_of
 from tdcs_gui.experiment.method_result import MethodResult
 from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.spec import MEASURE_NAMES
@@ -25,7 +26,7 @@ def finding(run: RunResult) -> str:
     first, *others = _in_order(results, rate)
     leader, p = results[first], run.against(first).p_values(rate)
     if tied := [results[at] for at in others if _score(results[at], rate) == _score(leader, rate)]:
-        lead = f"{_listed([leader, *tied])} tie at {_rate(leader, rate)}"
+        lead = f"{_listed([own.label for own in (leader, *tied)])} tie at {_rate(leader, rate)}"
         return lead + _on_eer(results, rate, None)
     known = {at: value for at in others if (value := p[at]) is not None}
     close = [at for at in known if known[at] >= LEVEL]
@@ -89,15 +90,47 @@ def sweep_peak(sweep: SweepResult) -> tuple[str, str, str] | None:
     setting = " and ".join(
         f"{axis.noun} {axis.values[at]}" for axis, at in zip(sweep.axes, cell, strict=True)
     )
-    name = "rank-1" if sweep.spec.measure == "rank1" else MEASURE_NAMES[sweep.spec.measure]
-    return f"{means[variant, *cell]:.1%} {name}", sweep.variants[variant].label, setting
+    return f"{means[variant, *cell]:.1%} {_measure(sweep)}", sweep.variants[variant].label, setting
 
 
 def sweep_finding(sweep: SweepResult) -> str:
     if (peak := sweep_peak(sweep)) is None:
         return "No setting has been scored yet."
+    if sweep.is_robustness:
+        return _sturdiest(sweep)
     rate, method, setting = peak
     return f"{method} does best, with {rate} at {setting}."
+
+
+def _sturdiest(sweep: SweepResult) -> str:
+    """Who leads where the methods do worst, beside who leads where they do best."""
+    sign = -1 if sweep.spec.measure == "eer" else 1
+    scores = sign * sweep.means().reshape(len(sweep.variants), -1)
+    scored = np.flatnonzero(~np.isnan(scores).all(axis=0))
+    hardest, *others = scored[np.argsort(np.nanmean(scores[:, scored], axis=0), kind="stable")]
+
+    def lead(flat: int) -> str:
+        cell = np.unravel_index(flat, sweep.scores.shape[1:-1])
+        levels = [
+            DEGRADATIONS[a.name](float(a.values[at]))
+            for a, at in zip(sweep.axes, cell, strict=True)
+        ]
+        where = (
+            f"with {words}" if (words := condition_in_words(condition_of(levels))) else "unchanged"
+        )
+        best = np.nanmax(scores[:, flat])
+        leaders = [
+            v.label for v, own in zip(sweep.variants, scores[:, flat], strict=True) if own == best
+        ]
+        verb = "has" if len(scores) == 1 else "leads with" if len(leaders) == 1 else "tie at"
+        return f"{where}, {_listed(leaders)} {verb} {abs(best):.1%} {_measure(sweep)}."
+
+    sentences = (lead(flat) for flat in (*others[-1:], hardest))
+    return " ".join(sentence[0].upper() + sentence[1:] for sentence in sentences)
+
+
+def _measure(sweep: SweepResult) -> str:
+    return "rank-1" if sweep.spec.measure == "rank1" else MEASURE_NAMES[sweep.spec.measure]
 
 
 def _deciding_rate(results: Sequence[MethodResult]) -> str:
@@ -129,10 +162,10 @@ def _p(value: float, sign: str) -> str:
     return "p < 0.001" if value < 0.001 else f"p {sign} {value:.{3 if value < 0.1 else 2}f}"
 
 
-def _listed(results: Sequence[MethodResult]) -> str:
-    if len(results) > _MOST_NAMED:
-        return f"{results[0].label} and {len(results) - 1} others"
-    return f"{', '.join(result.label for result in results[:-1])} and {results[-1].label}"
+def _listed(labels: Sequence[str]) -> str:
+    if len(labels) > _MOST_NAMED:
+        return f"{labels[0]} and {len(labels) - 1} others"
+    return " and ".join(filter(None, [", ".join(labels[:-1]), labels[-1]]))
 
 
 def _on_eer(results: Sequence[MethodResult], rate: str, leader: MethodResult | None) -> str:

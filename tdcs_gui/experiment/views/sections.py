@@ -4,19 +4,26 @@ from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.sweep_result import SweepResult
 from tdcs_gui.experiment.views import run_charts, run_tables
 from tdcs_gui.experiment.views.color import color_spaces, color_table
-from tdcs_gui.experiment.views.finding import finding
+from tdcs_gui.experiment.views.finding import finding, sweep_finding
 from tdcs_gui.experiment.views.sweep import sweep_figures
 from tdcs_gui.reports.blocks import Block, Text
 
 
-def comparison_blocks(run: RunResult) -> list[Block]:
+def comparison_blocks(run: RunResult, *, brief: bool = False) -> list[Block]:
+    """`brief` keeps to what a study gives of each of its databases."""
     roc = run_charts.roc_chart(run)
     blocks: list[Block] = [
         Text(finding(run)),
         run.table(),
         roc,
-        run_charts.det_chart(run, roc),
+        *([] if brief else [run_charts.det_chart(run, roc)]),
         *([run_charts.cmc_chart(run)] if run.results[0].is_ranked else []),
+    ]
+    return blocks if brief else [*blocks, *_details(run)]
+
+
+def _details(run: RunResult) -> list[Block]:
+    blocks: list[Block] = [
         *(run_charts.histogram_chart(run, result) for result in run.results),
         *(
             chart
@@ -30,4 +37,9 @@ def comparison_blocks(run: RunResult) -> list[Block]:
 
 
 def sweep_blocks(sweep: SweepResult) -> list[Block]:
-    return [*sweep_figures(sweep), sweep.table()]
+    return [
+        Text(sweep_finding(sweep)),
+        *sweep_figures(sweep),
+        *filter(None, [sweep.samples]),
+        sweep.table(),
+    ]

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from tdcs_gui.data.faces.degradations import DEGRADATIONS
 from tdcs_gui.experiment.spec import MEASURE_NAMES
-from tdcs_gui.experiment.sweep_result import OPTIMISM, SweepAxis, SweepResult
+from tdcs_gui.experiment.sweep_result import SweepAxis, SweepResult
 from tdcs_gui.reports.axis import Axis
 from tdcs_gui.reports.blocks import Chart, HeatMap, Series
 
@@ -15,7 +16,7 @@ def sweep_figures(sweep: SweepResult) -> list[Chart | HeatMap]:
     if len(sweep.axes) == 2:
         y, x = (Axis(axis.label, names=axis.values) for axis in sweep.axes)
         return [
-            HeatMap(f"Sweep of {variant.label}", x, y, values, measure, OPTIMISM)
+            HeatMap(f"Sweep of {variant.label}", x, y, values, measure, sweep.caveat)
             for variant, values in zip(sweep.variants, means, strict=True)
         ]
     x, positions = _continuous(sweep.axes[0])
@@ -42,11 +43,18 @@ def sweep_figures(sweep: SweepResult) -> list[Chart | HeatMap]:
             )
         )
     bands = " Bands are ± one standard deviation over splits." if sweep.scores.shape[-1] > 1 else ""
-    return [Chart("Sweep curve", x, measure, series, OPTIMISM + bands)]
+    title = f"Robustness to {sweep.axes[0].name}" if sweep.is_robustness else "Sweep curve"
+    return [Chart(title, x, measure, series, sweep.caveat + bands)]
 
 
 def _continuous(axis: SweepAxis) -> tuple[Axis, np.ndarray]:
     """Whole numbers lie on a number line; anything else is spaced evenly, by name."""
+    if axis.name in DEGRADATIONS:
+        # In even steps, each level stands above its sample faces.
+        order = np.argsort(np.array(axis.values, float))
+        names = [axis.values[at] for at in order]
+        line = Axis(axis.label, limits=(-0.5, len(names) - 0.5), names=names)
+        return line, np.argsort(order).astype(float)
     if all(value.isdigit() for value in axis.values) and len(axis.values) > 1:
         positions = np.array(axis.values, float)
         return Axis(axis.label, limits=(positions.min(), positions.max()), whole=True), positions

@@ -93,7 +93,12 @@ class Pictures(Record, tag="Pictures"):
     def is_whole(self) -> bool:
         images = (image for row in self.rows for _, image in row)
         return bool(self.rows and all(self.rows)) and all(
-            has_shape(image, None, None) and image.size for image in images
+            image.size
+            and (
+                has_shape(image, None, None)
+                or (has_shape(image, None, None, 3) and image.dtype == "uint8")
+            )
+            for image in images
         )
 
 

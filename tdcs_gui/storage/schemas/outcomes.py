@@ -17,7 +17,7 @@ from tdcs_gui.storage.schemas.base import (
     are_within,
     has_shape,
 )
-from tdcs_gui.storage.schemas.blocks import Block
+from tdcs_gui.storage.schemas.blocks import Block, Pictures
 from tdcs_gui.storage.schemas.database import PixelOrder, Skipped
 
 #: The number of false accept rates at which the error of TAR is stored.
@@ -52,6 +52,9 @@ class Settings(Record):
     network_size: Size | None = None
     network_channels: Literal["rgb", "bgr"] | None = None
     network_scaling: str = ""
+    degrade: tuple[str, ...] = ()
+    by: str = ""
+    database: str = ""
 
 
 class DatasetSummary(Record):
@@ -63,6 +66,7 @@ class DatasetSummary(Record):
     skipped: list[Skipped]
     content: str
     reading: list[str]
+    features: Count = 0
 
 
 class Variant(Record):
@@ -188,6 +192,7 @@ class Sweep(Outcome, tag="sweep"):
     variants: list[Variant]
     axes: list[SweepAxis]
     scores: Array
+    samples: Pictures | None = None
 
     def is_whole(self) -> bool:
         return (

@@ -63,7 +63,7 @@ class MethodRows(QWidget):
         if self._waiting:
             QTimer.singleShot(3, self, self._fill)
             return
-        self._gray.setVisible(not self._color)
+        self._gray.setVisible(not self._color and not self._features)
         self._check()
 
     @property
@@ -71,8 +71,13 @@ class MethodRows(QWidget):
         return self._session.overview is None or self._session.overview.summary.color
 
     @property
+    def _features(self) -> int:
+        return self._session.collection.source.features if self._session.is_open else 0
+
+    @property
     def _methods(self) -> tuple[str, ...]:
-        return tuple(self._session.settings.methods or default_methods(color=self._color))
+        usual = default_methods(color=self._color, features=bool(self._features))
+        return tuple(self._session.settings.methods or usual)
 
     def _insert(self, spec: MethodSpec, at: int) -> Row:
         new = FusionRow(spec, self._plain_rows) if spec.estimator is Fusion else MethodRow(spec)
@@ -117,7 +122,8 @@ class MethodRows(QWidget):
     def _check(self) -> bool:
         """Show each row's fault. Returns whether the texts are at least well formed."""
         color = self._color
-        shape = *self._session.settings.size, *[3] * color
+        size = (self._features,) if self._features else self._session.settings.size
+        shape = *size, *[3] * color
         faults = [own.check(shape, color=color) for own in self._plain_rows()]
         for own in self.rows:
             if isinstance(own, FusionRow):

@@ -149,6 +149,8 @@ class InputForm(QWidget):
             choice.setCurrentIndex(choice.findData(getattr(session.settings, name)))
         self.all_crop_sets.setChecked(session.compare_crop_sets)
         self._form.setRowVisible(self.all_crop_sets, len(session.collection.crop_sets) > 1)
+        for size_or_lighting in (0, 1):
+            self._form.setRowVisible(size_or_lighting, not session.collection.source.features)
 
     def _chosen(self) -> None:
         self._session.configure(**{name: box.currentData() for name, box in self._choices.items()})
