@@ -70,19 +70,19 @@ def _sides(dataset: Dataset) -> list[str]:
 def _write_folder(dataset: Dataset, sides: list[str], target: Path, callback: Callback) -> None:
     if dataset.images.min() < 0 or dataset.images.max() > 1:
         raise InputError("These preprocessed values do not fit in PNG files. Use .npz or .mat.")
-    folders = list(_file_names(dataset.people))
+    folders = list(file_names(dataset.people))
     with atomic_folder(target) as partial:
         for code, folder in enumerate(folders):
             callback(code, len(folders), "Exporting crops")
             rows = np.flatnonzero(dataset.codes == code)
             stems = (PurePosixPath(dataset.samples[row].path).stem for row in rows)
-            for row, stem in zip(rows, _file_names(stems), strict=True):
+            for row, stem in zip(rows, file_names(stems), strict=True):
                 file = partial / sides[row] / folder / f"{stem}.png"
                 file.parent.mkdir(parents=True, exist_ok=True)
                 Image.fromarray(to_bytes(dataset.images[row])).save(file)
 
 
-def _file_names(texts: Iterable[str]) -> Iterator[str]:
+def file_names(texts: Iterable[str]) -> Iterator[str]:
     """Distinct names that are legal and visible on every system, and stay inside their folder."""
     taken = set()
     for text in texts:
