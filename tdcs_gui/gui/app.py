@@ -6,6 +6,7 @@ import signal
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from tdcs_gui.version import __version__
@@ -16,9 +17,11 @@ if TYPE_CHECKING:
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = ArgumentParser("tdcs-gui", description="Open the TDCS Studio window.")
-    parser.add_argument("path", nargs="?", help="a dataset, a project, or :demo")
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="a dataset, a project, :demo, or score files"
+    )
     parser.add_argument("--version", action="version", version=f"TDCS Studio {__version__}")
-    path = parser.parse_args(argv).path
+    paths = parser.parse_args(argv).paths
     if (
         sys.platform == "linux"
         and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & os.environ.keys()
@@ -35,8 +38,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     window.show()
     app.processEvents()
     window.warm_up()
-    if path:
-        window.files.open(path)
+    if len(paths) > 1:
+        window.files.drop(list(map(Path, paths)))
+    elif paths:
+        window.files.open(paths[0])
     return app.exec()
 
 

@@ -15,6 +15,7 @@ from tdcs_gui.experiment.spec import MODEL_SUFFIX, PROJECT_SUFFIX, Experiment
 from tdcs_gui.gui.dialogs import prompts
 from tdcs_gui.gui.dialogs.prompts import Button
 from tdcs_gui.gui.model_files import ModelFiles
+from tdcs_gui.gui.score_files import ScoreCommands
 from tdcs_gui.gui.state.opening import Request, SourcesChanged
 from tdcs_gui.gui.state.preferences import remember_network, set_detector_model
 from tdcs_gui.gui.state.workspace import Workspace
@@ -24,19 +25,26 @@ _FILE_KINDS = (
     "tdcs", "tdcsmodel", "zip", "tar", "tgz", "gz", "bz2", "xz", "csv", "tsv", "txt", "lst", "mat",
     "npz", "npy",
 )  # fmt: skip
-_DATASET_FILES = f"Projects, models and datasets (*.{' *.'.join(_FILE_KINDS)});;All files (*)"
+_DATASET_FILES = (
+    f"Projects, models, datasets and scores (*.{' *.'.join(_FILE_KINDS)});;All files (*)"
+)
 
 
 class Files:
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         self._parent, self._workspace = parent, workspace
         self.models = ModelFiles(parent, workspace)
+        self.scores = ScoreCommands(parent, workspace)
 
     def open(self, path: str | Path, test: str | Path = "") -> None:
+        request = Request(Experiment(str(path), test=str(test)))
+        as_dataset = partial(self.settle_unsaved, partial(self._open, request))
         if Path(path).suffix.lower() == MODEL_SUFFIX:
             self.models.open(Path(path))
+        elif Path(path).is_file() and not (test or request.spec.from_project):
+            self.scores.open_if_scores([Path(path)], as_dataset)
         else:
-            self.settle_unsaved(partial(self._open, Request(Experiment(str(path), test=str(test)))))
+            as_dataset()
 
     def drop(self, paths: Sequence[Path]) -> None:
         """One or two photos are recognised. Anything else is opened."""
@@ -45,9 +53,8 @@ class Files:
         elif len(paths) == 1:
             self.open(paths[0])
         else:
-            self._workspace.jobs.refused.emit(
-                "Drop one dataset, project or model, or one or two photos."
-            )
+            advice = "Drop one dataset, project or model, one or two photos, or score files."
+            self.scores.open_if_scores(paths, partial(self._workspace.jobs.refused.emit, advice))
 
     def choose_folder(self) -> None:
         if folder := prompts.ask_folder(self._parent, "Open a folder of faces"):

@@ -73,7 +73,12 @@ class MainWindow(QMainWindow):
         workspace.recognition.requested.connect(self._recognition_requested)
         workspace.run_chosen.connect(self._run_chosen)
         workspace.runs.started.connect(self._run_started)
-        for signal in (workspace.documents.changed, workspace.session.overview_changed):
+        workspace.score_files.added.connect(partial(pages.show_view, "Curves"))
+        for signal in (
+            workspace.documents.changed,
+            workspace.session.overview_changed,
+            workspace.score_files.changed,
+        ):
             signal.connect(self._refresh)
         workspace.session.opened.connect(self.recovery.refresh)
         workspace.recognition.copy.adopted.connect(self.recovery.refresh)

@@ -17,6 +17,7 @@ from tdcs_gui.gui.files import Files
 from tdcs_gui.gui.help import HelpDock
 from tdcs_gui.gui.jobs import load_libraries
 from tdcs_gui.gui.progress_strip import ProgressStrip
+from tdcs_gui.gui.score_exports import ScoreExports
 from tdcs_gui.gui.shell.pages import Pages
 from tdcs_gui.gui.shell.places import PLACES
 from tdcs_gui.gui.state.workspace import Workspace
@@ -107,6 +108,7 @@ def _opening(window: Window) -> list[Entry]:
         Command("&Open folder…", files.choose_folder, Key.Open),
         Command("Open &project, model or file…", files.choose_file, "Ctrl+Shift+O"),
         Command("Open &train and test folders…", files.choose_pair),
+        Command("Open score &files…", files.scores.choose),
         Command("Open the &demo set", partial(files.open, DEMO)),
         Command("Public datasets…", files.show_catalogue),
     ]
@@ -120,7 +122,12 @@ def _saving(window: Window) -> list[Entry]:
         return workspace.session.is_open
 
     def has_run() -> bool:
-        return workspace.runs.selected is not None
+        return workspace.runs.selected is not None or bool(workspace.score_files.results)
+
+    def shown() -> Exports:
+        return (
+            exports if workspace.runs.selected else ScoreExports(window.pages.window(), workspace)
+        )
 
     def empty_cache() -> None:
         workspace.announced.emit(f"Deleted {clear_cache() / 1e6:,.1f} MB of cached crops")
@@ -131,16 +138,16 @@ def _saving(window: Window) -> list[Entry]:
         Command("&Save project", files.save, Key.Save, is_open),
         Command("Save project &as…", partial(files.save, rename=True), "Ctrl+Shift+S", is_open),
         None,
-        Command("&Export report…", exports.report, "Ctrl+E", has_run),
-        Command("Export everything…", exports.everything, enabled=has_run),
+        Command("&Export report…", lambda: shown().report(), "Ctrl+E", has_run),
+        Command("Export everything…", lambda: shown().everything(), enabled=has_run),
         Command("Export crops as images…", partial(exports.crops, as_folder=True), enabled=is_open),
         Command(
             "Export crops as .npz or .mat…",
             partial(exports.crops, as_folder=False),
             enabled=is_open,
         ),
-        Command("Copy as &command", partial(exports.copy, python=False), "Ctrl+Shift+C", has_run),
-        Command("Copy as P&ython", partial(exports.copy, python=True), enabled=has_run),
+        Command("Copy as &command", lambda: shown().copy(python=False), "Ctrl+Shift+C", has_run),
+        Command("Copy as P&ython", lambda: shown().copy(python=True), enabled=has_run),
         None,
         Command("Clear the crop cache", empty_cache),
         Command("&Quit", window.pages.window().close, "Ctrl+Q"),

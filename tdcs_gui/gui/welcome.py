@@ -14,7 +14,7 @@ from tdcs_gui.gui.widgets.basics import STRETCH, boxed, button, column, label, r
 from tdcs_gui.system.resources import resource
 
 _RECENT_SHOWN = 4
-_WIDEST = 860
+_WIDEST = 1080
 
 
 class Welcome(QWidget):
@@ -36,6 +36,13 @@ class Welcome(QWidget):
                 button("Open a folder…", files.choose_folder, role="primary"),
                 button("Open a project or file…", files.choose_file),
                 button("Public datasets…", files.show_catalogue),
+            ),
+            _card(
+                "Anyone's results",
+                "Draw another system's curves from its scores: bob's files, two lists or a matrix. "
+                "Its embeddings open as a dataset.",
+                button("Open score files…", files.scores.choose, role="primary"),
+                button("Open embeddings…", files.choose_file),
             ),
             _card(
                 "No data at hand",

@@ -53,4 +53,4 @@ def _neighbour_likeness(sample: Array) -> float:
         float(np.vdot(centred, np.roll(centred, lag, axis=1))) / sample.shape[1]
         for lag in (1, 3, round(0.38 * sample.shape[1]))
     )
-    return max(next_one, same_color) - far
+    return float(max(next_one, same_color) - far)

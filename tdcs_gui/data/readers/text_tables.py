@@ -44,20 +44,24 @@ class TextFile:
 
     @classmethod
     def read(cls, source: FileSource, path: str) -> "TextFile":
-        from charset_normalizer import from_bytes  # noqa: PLC0415 - slow to import
-
         name = path.rpartition("/")[2]
         try:
             with source.open(path) as file:
                 content = file.read()
         except InputError as error:
             raise InputError(f"{name}: {error}.") from error
+        return cls.of(name, content)
+
+    @classmethod
+    def of(cls, name: str, content: bytes) -> "TextFile":
+        from charset_normalizer import from_bytes  # noqa: PLC0415 - slow to import
+
         # Names look odd to its heuristics, but bytes that are valid UTF-8 are never anything else.
         matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
         match = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default=None)
         if match is None:
             raise InputError(f"{name} is not text that can be read. Save it as “CSV UTF-8”.")
-        return cls(name, str(match).translate(_INVISIBLE), match.encoding)
+        return cls(name, visible(str(match)), match.encoding)
 
     def lines(self) -> Iterator[str]:
         return (match[0] for match in re.finditer(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+", self.text))
@@ -96,6 +100,10 @@ class TextFile:
                     yield Row(reader.line_num, cells)
         except csv.Error as error:
             raise InputError(f"{self.name}, line {reader.line_num}: {error}.") from error
+
+
+def visible(text: str) -> str:
+    return text.translate(_INVISIBLE)
 
 
 def is_number(text: str) -> bool:

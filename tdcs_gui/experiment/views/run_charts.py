@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 from msgspec import structs
@@ -14,6 +15,7 @@ from tdcs_gui.core.progress import Step
 from tdcs_gui.experiment.method_result import MethodResult, Variant
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.results import RunResult
+from tdcs_gui.experiment.scores.result import FileResult
 from tdcs_gui.reports.axis import Axis
 from tdcs_gui.reports.blocks import Chart, Series
 
@@ -24,7 +26,27 @@ MOST_THRESHOLDS = 2000
 _MOST_RANKS = 50
 
 
-def _roc_series(run: RunResult, result: MethodResult, *, bands: bool, detail: int) -> Series:
+class Compared(Protocol):
+    """A run, or score files."""
+
+    @property
+    def results(self) -> Sequence[MethodResult]: ...
+    @property
+    def test_to_train(self) -> float: ...
+
+
+def in_own_units(result: MethodResult, distances: Array) -> Array:
+    """A file's similarities were negated, to be rated as distances."""
+    is_negated = isinstance(result, FileResult) and result.summary.is_high_alike
+    return np.asarray(0 - distances) if is_negated else distances
+
+
+def _has_band(result: MethodResult) -> bool:
+    """Pairs are not independent, so a band needs to know whose they are."""
+    return not isinstance(result, FileResult) or result.summary.people > 1
+
+
+def _roc_series(run: Compared, result: MethodResult, *, bands: bool, detail: int) -> Series:
     evaluations = [trial.evaluation for trial in result.trials]
     resolved = 1 / min(evaluation.roc.impostors for evaluation in evaluations) <= FAR_GRID
     grid = FAR_GRID[resolved]
@@ -36,17 +58,19 @@ def _roc_series(run: RunResult, result: MethodResult, *, bands: bool, detail: in
     else:
         far, tar, margin = grid, mean, half_width(curves, run.test_to_train)
         thresholds = np.mean([one.roc.threshold_curve(grid) for one in evaluations], axis=0)
-    band = (np.clip(mean - margin, 0, 1), np.clip(mean + margin, 0, 1), grid) if bands else None
+    edges = np.clip(mean - margin, 0, 1), np.clip(mean + margin, 0, 1), grid
+    band = edges if bands and _has_band(result) else None
     look = result.variant.color, result.variant.dashes
-    return Series(result.label, far, tar, *look, band, thresholds=thresholds)
+    return Series(result.label, far, tar, *look, band, thresholds=in_own_units(result, thresholds))
 
 
-def _lowest_far(run: RunResult) -> float:
-    return min(0.1, 1 / min(trial.evaluation.roc.impostors for trial in run.results[0].trials))
+def _lowest_far(run: Compared) -> float:
+    most = max(min(trial.evaluation.roc.impostors for trial in r.trials) for r in run.results)
+    return min(0.1, 1 / most)
 
 
-def _band_caption(run: RunResult, *, bands: bool) -> str:
-    if not bands:
+def _band_caption(run: Compared, *, bands: bool) -> str:
+    if not bands or not any(map(_has_band, run.results)):
         return ""
     if len(run.results[0].trials) > 1:
         return "Bands: 95% confidence in the mean over splits, corrected for their overlap."
@@ -54,7 +78,7 @@ def _band_caption(run: RunResult, *, bands: bool) -> str:
 
 
 def roc_chart(
-    run: RunResult, *, log: bool = True, bands: bool = True, detail: int = MOST_THRESHOLDS
+    run: Compared, *, log: bool = True, bands: bool = True, detail: int = MOST_THRESHOLDS
 ) -> Chart:
     """`detail` is about how many thresholds each curve keeps."""
     return Chart(
@@ -79,7 +103,7 @@ def first_split_roc(run: RunResult, result: MethodResult) -> Chart:
     return structs.replace(chart, series=[structs.replace(chart.series[0], label=result.label)])
 
 
-def det_chart(run: RunResult, roc: Chart) -> Chart:
+def det_chart(run: Compared, roc: Chart) -> Chart:
     """The same curves as `roc`, as false rejects on normal-deviate axes."""
     series = [
         structs.replace(s, y=1 - s.y, band=s.band and (1 - s.band[1], 1 - s.band[0], s.band[2]))
@@ -94,41 +118,49 @@ def det_chart(run: RunResult, roc: Chart) -> Chart:
     )
 
 
-def cmc_chart(run: RunResult) -> Chart:
-    ranks = min(_MOST_RANKS, *(trial.evaluation.people for trial in run.results[0].trials))
-    series = [
-        Series(
-            result.label,
-            np.arange(1, ranks + 1),
-            np.mean([trial.evaluation.cmc()[:ranks] for trial in result.trials], axis=0),
-            result.variant.color,
-            result.variant.dashes,
-        )
-        for result in run.results
-        if result.is_ranked
-    ]
+def _cmc_series(result: MethodResult) -> Series:
+    ranks = min(_MOST_RANKS, *(trial.evaluation.people for trial in result.trials))
+    rates = np.mean([trial.evaluation.cmc()[:ranks] for trial in result.trials], axis=0)
+    look = result.variant.color, result.variant.dashes
+    return Series(result.label, np.arange(1, ranks + 1), rates, *look)
+
+
+def cmc_chart(run: Compared) -> Chart:
+    series = [_cmc_series(result) for result in run.results if result.is_ranked]
     lowest = max(0.0, min((float(curve.y[0]) for curve in series), default=0) - 0.02)
     y = Axis("Identified within this rank", limits=(lowest, 1), rate=True)
     return Chart("CMC", Axis("Rank (people)", whole=True), y, series)
 
 
 def histogram_chart(run: RunResult, result: MethodResult) -> Chart:
+    caption = "From the first split. The last bin also holds all larger distances."
+    return _histograms(result, f"{run.spec.metric.capitalize()} distance", caption)
+
+
+def file_histogram_chart(result: FileResult) -> Chart:
+    caption = "In the file's own units. The outer bins also hold all scores beyond them."
+    return _histograms(result, f"Score ({result.file.alike} means alike)", caption)
+
+
+def _histograms(result: MethodResult, quantity: str, caption: str) -> Chart:
     first = result.trials[0].evaluation
-    x = np.repeat(first.edges, 2)[1:-1]
+    x = np.repeat(in_own_units(result, first.edges), 2)[1:-1]
+    order = slice(None, None, 1 if x[0] <= x[-1] else -1)
+    x = x[order]
 
     def outline(label: str, counts: Array, color: str, dashes: tuple[float, ...]) -> Series:
-        y = np.repeat(counts / counts.sum(), 2)
+        y = np.repeat(counts / counts.sum(), 2)[order]
         return Series(f"{label} ({counts.sum():,} pairs)", x, y, color, dashes, (0 * y, y, x))
 
     return Chart(
         f"Scores of {result.label}",
-        Axis(f"{run.spec.metric.capitalize()} distance"),
+        Axis(quantity),
         Axis("Share of pairs", rate=True),
         [
             outline(f"{result.label}: genuine", first.genuine_counts, "#1F86C8", ()),
             outline("impostor", first.impostor_counts, "#D55E00", (4, 2)),
         ],
-        "From the first split. The last bin also holds all larger distances.",
+        caption,
     )
 
 

@@ -14,6 +14,11 @@ from tdcs_gui.gui.theme import GAP, is_presenting
 from tdcs_gui.gui.widgets.basics import boxed, button, column, elided, label, row
 from tdcs_gui.gui.widgets.notice import Notice, Placeholder
 
+#: The view that score files fill, even with no dataset.
+_CURVES = "Curves"
+#: The places that have nothing to do with a dataset of features.
+_NEED_IMAGES = ("Colour", "Papers")
+
 
 class Pages(QWidget):
     built = Signal(str, object)
@@ -46,6 +51,7 @@ class Pages(QWidget):
             "",
             ("Open a folder…", files.choose_folder),
             ("Try the demo set", partial(files.open, DEMO)),
+            ("Open score files…", files.scores.choose),
             icon="folder-open-outline",
         )
         self._stack = QStackedWidget()
@@ -63,6 +69,7 @@ class Pages(QWidget):
         self.setLayout(layout)
         workspace.view_requested.connect(self.show_view)
         workspace.session.overview_changed.connect(self._show_summary)
+        workspace.score_files.changed.connect(self.refresh)
         self.refresh()
 
     @property
@@ -84,7 +91,7 @@ class Pages(QWidget):
         self.show_view(self._last_view[place.title])
 
     def show_next_view(self) -> None:
-        titles = [view.title for view in self.place.views]
+        titles = self._usable_views() or [self.title]
         self.show_view(titles[(titles.index(self.title) + 1) % len(titles)])
 
     def show_view(self, title: str) -> None:
@@ -110,21 +117,37 @@ class Pages(QWidget):
 
     def refresh(self) -> None:
         place, is_open = self.place, self._workspace.session.is_open
-        is_usable = is_open or not place.needs_dataset
-        self._no_dataset.message.setText(f"Open a dataset to {place.purpose}.")
+        is_usable = bool(titles := self._usable_views())
+        what = (
+            "This dataset holds features, not images. Open images" if is_open else "Open a dataset"
+        )
+        self._no_dataset.message.setText(f"{what} to {place.purpose}.")
+        self._no_dataset.buttons[-1].setVisible(place is PLACE_OF[_CURVES])
         empty = self._welcome if place is PLACES[0] else self._no_dataset
         if is_usable:
+            self.title = self.title if self.title in titles else titles[0]
             self._views[place.title].setCurrentWidget(self.panel(self.title))
             if place.sidebar:
-                self.panel(place.sidebar.title).setVisible(not is_presenting())
+                self.panel(place.sidebar.title).setVisible(is_open and not is_presenting())
         self._stack.setCurrentWidget(self._pages[place.title] if is_usable else empty)
         self._header.setVisible(self._stack.currentWidget() is not self._welcome)
         self._header.setFixedHeight(round(1.7 * self.heading.sizeHint().height()) + GAP)
         self.heading.setText(place.title)
-        self._list_views([view.title for view in place.views] if is_usable else [])
+        self._list_views(titles)
         self._next.setVisible(place is PLACES[0])
         self.problem.say(self._problems.get(place.title, ""))
         self._show_summary()
+
+    def _usable_views(self) -> list[str]:
+        place, session = self.place, self._workspace.session
+        titles = [view.title for view in place.views]
+        if session.is_open:
+            return (
+                [] if place.title in _NEED_IMAGES and session.collection.source.features else titles
+            )
+        if place.needs_dataset:
+            return [_CURVES] if _CURVES in titles and self._workspace.score_files.results else []
+        return titles
 
     def _list_views(self, titles: list[str]) -> None:
         bar = self.view_bar

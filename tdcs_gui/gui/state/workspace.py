@@ -7,6 +7,7 @@ from tdcs_gui.gui.state.documents import Documents
 from tdcs_gui.gui.state.editing import Editing
 from tdcs_gui.gui.state.recognition import Recognition
 from tdcs_gui.gui.state.runs import Runs
+from tdcs_gui.gui.state.score_files import ScoreFiles
 from tdcs_gui.gui.state.session import Session
 from tdcs_gui.gui.state.thumbnails import Thumbnails
 
@@ -25,6 +26,7 @@ class Workspace(QObject):
         self.session = Session(self.jobs)
         self.editing = Editing(self.jobs, self.session)
         self.runs = Runs(self.jobs, self.session)
+        self.score_files = ScoreFiles(self.jobs)
         self.documents = Documents(self.jobs, self.session, self.runs)
         self.recognition = Recognition(self.jobs, self.session)
         self.thumbnails = Thumbnails(self.jobs, self.session)

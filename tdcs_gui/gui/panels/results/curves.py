@@ -1,13 +1,20 @@
 """The finding in a sentence, over ROC, DET, CMC and score histograms linked to one table."""
 
+from collections.abc import Callable
+from functools import partial
+
 from msgspec.structs import replace
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QTabBar
 
 from tdcs_gui.experiment.results import RunResult
-from tdcs_gui.experiment.views import run_charts
+from tdcs_gui.experiment.scores.result import FileResult
+from tdcs_gui.experiment.scores.results import ScoreResults
 from tdcs_gui.experiment.views.overlay import Overlay
-from tdcs_gui.gui.actions import Command, Commands
-from tdcs_gui.gui.panel import ResultPanel, needs_a_run
+from tdcs_gui.gui.actions import Command, Commands, Entry
+from tdcs_gui.gui.panel import ResultPanel
+from tdcs_gui.gui.score_exports import ScoreExports
+from tdcs_gui.gui.score_files import ScoreCommands
 from tdcs_gui.gui.state.workspace import Workspace
 from tdcs_gui.gui.theme import is_presenting
 from tdcs_gui.gui.widgets.basics import (
@@ -15,6 +22,7 @@ from tdcs_gui.gui.widgets.basics import (
     boxed,
     column,
     combo,
+    elided,
     label,
     menu_button,
     row,
@@ -22,18 +30,18 @@ from tdcs_gui.gui.widgets.basics import (
     tooltip,
 )
 from tdcs_gui.gui.widgets.chart_view import ChartView
-from tdcs_gui.gui.widgets.notice import Notice
+from tdcs_gui.gui.widgets.notice import Notice, Placeholder
 from tdcs_gui.gui.widgets.table_view import TableView
 from tdcs_gui.project.history import Run
 from tdcs_gui.project.report import SYNTHETIC, notes_of
-from tdcs_gui.reports.blocks import Chart
+from tdcs_gui.reports.blocks import Chart, Table
 
 _MOST_ROWS = 6
 _PLOTS = {
     "ROC": "True accepts against false accepts. Higher is better.",
     "DET": "False rejects against false accepts. Lower is better.",
     "CMC": "How often the right person is among the nearest few. Higher is better.",
-    "Scores": "The distances of the method that is selected in the table.",
+    "Scores": "The scores of the row that is selected in the table.",
 }
 
 
@@ -42,9 +50,16 @@ class CurvesPanel(ResultPanel):
 
     def __init__(self, workspace: Workspace) -> None:
         empty = "Train some methods, and their ROC curves and error rates appear here side by side."
-        super().__init__(workspace, needs_a_run(workspace, empty))
+        set_up = "Set up the experiment", partial(workspace.view_requested.emit, "Experiment")
+        add = "Open score files…", lambda: self._score_commands.choose()
+        super().__init__(workspace, Placeholder(empty, set_up, add, icon="flask-empty-outline"))
+        self._score_commands: ScoreCommands = ScoreCommands(self, workspace)
+        self._score_exports = ScoreExports(self, workspace)
         self._drawn: list[Run] = []
+        self._files: tuple[FileResult, ...] = ()
         self._overlay: Overlay | None = None
+        #: The table's row for each curve of the plot. A result with no ranks has no CMC.
+        self._rows: list[int] = []
         self.finding = label(role="lead", wrap=True)
         self.notes = Notice("info")
         self.plot_bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
@@ -60,12 +75,14 @@ class CurvesPanel(ResultPanel):
         self._against = boxed(row("Test against", self.baseline))
         self.table = TableView("Results", _MOST_ROWS)
         self.caption = label(role="caption", wrap=True)
-        tools = row(
-            self.plot_bar, STRETCH, self.log, self.bands, self._against, self._export_button()
-        )
+        export = self._menu_button("Export", self._export_entries)
+        tools = row(self.plot_bar, STRETCH, self.log, self.bands, self._against, export)
+        self.directions = elided(role="caption")
+        self.files_button = self._menu_button("Score files", self._score_commands.menu_entries)
+        self._files_bar = boxed(row((self.directions, 1), self.files_button))
         tools.setSpacing(12)
-        parts = self.finding, self.notes, tools, (self.graph, 1), self.table, self.caption
-        self.content.setLayout(column(*parts))
+        parts = self.finding, self.notes, tools, (self.graph, 1), self.table
+        self.content.setLayout(column(*parts, self._files_bar, self.caption))
         self.setLayout(column(self.stale, (self.pages, 1)))
 
         for signal in (self.plot_bar.currentChanged, self.log.toggled, self.bands.toggled):
@@ -73,24 +90,48 @@ class CurvesPanel(ResultPanel):
         self.baseline.currentIndexChanged.connect(self._choose_baseline)
         self.table.rows.toggled.connect(self._link)
         self.table.selectionModel().selectionChanged.connect(self._link)
-        self.table.save_requested.connect(self.exports.table)
+        self.table.save_requested.connect(self._export_table)
         self.graph.save_requested.connect(self.exports.figure)
         self.graph.toggled.connect(self._legend_toggled)
         self.graph.picked.connect(self._picked)
+        workspace.score_files.changed.connect(self.invalidate)
 
-    def _export_button(self) -> QPushButton:
-        entries = [
+    def _menu_button(self, text: str, entries: Callable[[], list[Entry]]) -> QPushButton:
+        menu = QMenu(self)
+
+        def fill() -> None:
+            for submenu in menu.findChildren(QMenu):
+                submenu.setParent(None)
+                submenu.deleteLater()
+            menu.clear()
+            Commands(menu).fill(menu, entries())
+
+        menu.aboutToShow.connect(fill)
+        return menu_button(text, menu)
+
+    def _export_entries(self) -> list[Entry]:
+        entries: list[Entry] = [
             Command("This figure…", self.graph.save),
             Command("The table…", self.table.save),
-            Command("The selected method's scores and features…", self._export_scores),
-            None,
-            Command("Report of this run…", self.exports.report),
-            Command("Everything of this run…", self.exports.everything),
-            None,
-            Command("Copy as command", lambda: self.exports.copy(python=False)),
-            Command("Copy as Python", lambda: self.exports.copy(python=True)),
         ]
-        return menu_button("Export", Commands(self).fill(QMenu(self), entries))
+        if self._overlay and not isinstance(
+            self._overlay.results[max(self._selected, 0)], FileResult
+        ):
+            entries += [Command("The selected method's scores and features…", self._export_scores)]
+        for what, exports, is_shown in (
+            ("of this run", self.exports, self._drawn),
+            ("with the score files", self._score_exports, self._files),
+        ):
+            if is_shown:
+                report = Command(f"Report {what}…", exports.report)
+                entries += [None, report, Command(f"Everything {what}…", exports.everything)]
+        copy = (self.exports if self._drawn else self._score_exports).copy
+        return [
+            *entries,
+            None,
+            Command("Copy as command", partial(copy, python=False)),
+            Command("Copy as Python", partial(copy, python=True)),
+        ]
 
     @property
     def _kind(self) -> str:
@@ -101,26 +142,40 @@ class CurvesPanel(ResultPanel):
         return next((index.row() for index in self.table.selectionModel().selectedRows()), -1)
 
     def refresh(self) -> None:
-        runs = self.runs.overlaid
-        self.show_state(has_content=bool(runs))
+        runs, files = self.runs.overlaid, self.workspace.score_files.results
+        self.show_state(has_content=bool(runs or files))
+        self._files_bar.setVisible(bool(files) and not is_presenting())
         self._against.setVisible(len(runs) == 1 and not is_presenting())
-        if runs and self._drawn != runs:
-            overlay = self._take(runs)
-            labels = ((result.label, at) for at, result in enumerate(overlay.results))
-            set_choices(self.baseline, labels, overlay.runs[0].baseline)
+        if (runs or files) and (self._drawn, self._files) != (runs, files):
+            overlay = self._take()
+            for run in overlay.runs[:1]:
+                labels = ((result.label, at) for at, result in enumerate(run.results))
+                set_choices(self.baseline, labels, run.baseline)
+            self.directions.setText(ScoreResults(files).directions)
+            self._offer_plots(overlay)
             self.finding.setText(overlay.finding())
             self.table.rows.hidden = set()
             self._fill_table()
             self._draw()
         self._explain()
 
-    def _take(self, runs: list[Run]) -> Overlay:
-        outcomes = [run.outcome for run in runs if isinstance(run.outcome, RunResult)]
-        self._drawn, self._overlay = runs, Overlay.of(outcomes, [run.short_title for run in runs])
+    def _take(self) -> Overlay:
+        self._drawn, self._files = self.runs.overlaid, self.workspace.score_files.results
+        self._overlay = self._score_exports.overlay()
         return self._overlay
+
+    def _offer_plots(self, overlay: Overlay) -> None:
+        """Only those that have a curve."""
+        with QSignalBlocker(self.plot_bar):
+            shown = self._kind
+            for at, name in enumerate(_PLOTS):
+                self.plot_bar.setTabVisible(at, bool(_rows_in(name, overlay)))
+            kept = shown if _rows_in(shown, overlay) else "ROC"
+            self.plot_bar.setCurrentIndex(list(_PLOTS).index(kept))
 
     def _explain(self) -> None:
         notes = dict.fromkeys(note for run in self._drawn for note in notes_of(run.outcome))
+        notes |= dict.fromkeys(ScoreResults(self._files).notes)
         self.notes.say("" if is_presenting() else " ".join(n for n in notes if n != SYNTHETIC))
         chart = self.graph.chart
         method: tuple[str, ...] = self.table.rows.table.caption, chart.caption if chart else ""
@@ -131,7 +186,8 @@ class CurvesPanel(ResultPanel):
 
     def _choose_baseline(self) -> None:
         if self.run:
-            self._take([self.runs.set_baseline(self.run, self.baseline.currentIndex())])
+            self.runs.set_baseline(self.run, self.baseline.currentIndex())
+            self._take()
             self._fill_table()
             self._explain()
 
@@ -143,6 +199,7 @@ class CurvesPanel(ResultPanel):
         if (overlay := self._overlay) is None:
             return
         kind = self._kind
+        self._rows = _rows_in(kind, overlay)
         self.log.setEnabled(kind == "ROC")
         self.bands.setEnabled(kind in ("ROC", "DET"))
         if kind == "ROC":
@@ -160,24 +217,28 @@ class CurvesPanel(ResultPanel):
 
     def _legend_toggled(self) -> None:
         if self._kind != "Scores":
-            self.table.rows.set_hidden(self.graph.hidden)
+            elsewhere = self.table.rows.hidden.difference(self._rows)
+            self.table.rows.set_hidden(elsewhere | {self._rows[at] for at in self.graph.hidden})
             self._link()
 
     def _picked(self, index: int) -> None:
         if self._kind != "Scores":
-            self.table.selectRow(index)
+            self.table.selectRow(self._rows[index])
 
     def _link(self) -> None:
         if (overlay := self._overlay) is None:
             return
         if self._kind == "Scores":
-            index = max(self._selected, 0)
-            run, result = overlay.run_of(index), overlay.results[index]
-            self.graph.show_chart(run_charts.histogram_chart(run, result))
+            self.graph.show_chart(overlay.histogram(max(self._selected, 0)))
             self.graph.restyle(())
         else:
-            self.graph.restyle(self.table.rows.hidden, self._selected)
+            curves = {row: at for at, row in enumerate(self._rows)}
+            hidden = {curves[row] for row in self.table.rows.hidden if row in curves}
+            self.graph.restyle(hidden, curves.get(self._selected, -1))
         self._explain()
+
+    def _export_table(self, table: Table) -> None:
+        (self._score_exports if self._files else self.exports).table(table)
 
     def _export_scores(self) -> None:
         choices = [
@@ -187,3 +248,8 @@ class CurvesPanel(ResultPanel):
             for result in run.outcome.results
         ]
         self.exports.scores(*choices[max(self._selected, 0)])
+
+
+def _rows_in(plot: str, overlay: Overlay) -> list[int]:
+    """The results that have a curve in this plot."""
+    return [at for at, result in enumerate(overlay.results) if plot != "CMC" or result.is_ranked]

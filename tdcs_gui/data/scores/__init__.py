@@ -1,0 +1,1 @@
+"""Read the scores that another system gave: text files, lists and matrices."""

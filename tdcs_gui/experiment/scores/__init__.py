@@ -1,0 +1,1 @@
+"""Rates, tables and reports of the scores that other systems gave."""
