@@ -70,7 +70,9 @@ def collection_of(spec: Experiment, callback: Callback = no_callback) -> Collect
                 "or roles."
             )
         relink = [spec.relink] if spec.relink else None
-        collection = project_collection(Path(spec.dataset), spec.revision, relink, callback)
+        collection = project_collection(
+            Path(spec.dataset), spec.revision, relink, callback, spec.database
+        )
     elif spec.revision:
         raise InputError(
             "This run used edited crops or labels. Save them as a project, and give that in place "

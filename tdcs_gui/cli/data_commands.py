@@ -2,7 +2,6 @@
 
 import json
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from tdcs_gui.api.datasets import collection_of
@@ -18,7 +17,8 @@ from tdcs_gui.data.images.cache import clear_cache as delete_cache
 from tdcs_gui.data.updating import read_anew
 from tdcs_gui.experiment.loading import load_data
 from tdcs_gui.experiment.networks import detector_file
-from tdcs_gui.experiment.spec import Experiment
+from tdcs_gui.experiment.spec import Experiment, as_options
+from tdcs_gui.project.database import chosen_database
 from tdcs_gui.system.atomic import require_empty_folder
 from tdcs_gui.system.file_guard import locked
 from tdcs_gui.system.matrix_files import MATRIX_SUFFIXES
@@ -66,26 +66,53 @@ def crop(arguments: Namespace, progress: ProgressLine) -> None:
     show(f"Wrote {len(data.first.images):,} crops to {target}")
 
 
-def update(arguments: Namespace, progress: ProgressLine) -> None:
+def update(arguments: Namespace, progress: ProgressLine) -> int:
+    """Returns 1 if the images of some databases are missing, and the others were looked at."""
     from tdcs_gui.project.project import load_project, save_project  # noqa: PLC0415 - slow to import
 
     spec = Experiment(**given_options(arguments))
-    path = Path(spec.dataset)
+    path, relink = Path(spec.dataset), [spec.relink] if spec.relink else None
+    is_told = bool(relink or spec.answers.stated())
     with locked(path):
-        project = load_project(path, [spec.relink] if spec.relink else None, progress)
+        wanted = _to_update(path, spec.database, just_one=is_told)
+        project = load_project(path, relink, progress, spec.database)
         for note in project.unopened.notes:
             tell(note)
-        answers = project.collection.origin.answers.joined(spec.answers)
-        collection, changes = read_anew(project.collection, answers, detector_file(spec), progress)
-        progress.clear()
-        if not (changes or spec.relink or spec.answers.stated()):
-            show(f"{path} is up to date.")
-            return
-        save_project(replace(project, collection=collection), path, progress)
+        databases, updates, lost = project.databases, [], False
+        for at, name in wanted.items():
+            heading, old = f"{name}: " * (len(databases) > 1), databases[at].collection
+            if missing := databases[at].missing:
+                if len(wanted) == 1:
+                    raise missing
+                relinking = as_options({"database": name, "relink": "NEW_PLACE"})
+                tell(f"{heading}{missing.worded([relinking])}")
+                lost = True
+                continue
+            answers = old.origin.answers.joined(spec.answers)
+            collection, changes = read_anew(old, answers, detector_file(spec), progress)
+            progress.clear()
+            if changes or is_told:
+                project = project.with_collection(collection)
+                updates.append(f"{heading}{changes or 'the images are the same'}")
+                for line in collection.origin.reading.lines:
+                    tell(heading + line)
+        if updates:
+            save_project(project, path, progress)
     progress.clear()
-    for line in collection.origin.reading.lines:
-        tell(line)
-    show(f"Updated {path}: {changes or 'the images are the same'}.")
+    rest = f"The rest of {path}" if lost else path
+    show("\n".join(f"Updated {path}: {text}." for text in updates) or f"{rest} is up to date.")
+    return int(lost)
+
+
+def _to_update(path: Path, database: str, *, just_one: bool) -> dict[int, str]:
+    """The names of the databases to read again, by their indices."""
+    from tdcs_gui.project.project import project_databases  # noqa: PLC0415 - slow to import
+
+    names, _ = project_databases(path)
+    if not (database or just_one):
+        return dict(enumerate(names))
+    at = chosen_database(path, names, database)
+    return {at: names[at]}
 
 
 def download(arguments: Namespace, progress: ProgressLine) -> None:

@@ -14,13 +14,16 @@ def given_options(arguments: Namespace) -> dict[str, Any]:
 
 
 def experiment_of(arguments: Namespace, **defaults: Any) -> Experiment:
+    return with_project_settings(defaults | given_options(arguments))
+
+
+def with_project_settings(given: dict[str, Any], *, suit: bool = True) -> Experiment:
     """The options that were given, over a project's own settings where there is one."""
-    given = defaults | given_options(arguments)
     spec = Experiment(**given)
     if spec.from_project and not spec.revision:
         from tdcs_gui.project.project import project_settings  # noqa: PLC0415 - slow to import
 
-        saved = project_settings(Path(spec.dataset))
+        saved = project_settings(Path(spec.dataset), spec.database, suit=suit)
         spec = replace(saved, baseline="" if spec.methods else saved.baseline, over=())
         return replace(spec, **given)
     return spec

@@ -18,6 +18,7 @@ from tdcs_gui.system.matrix_files import MATRIX_SUFFIXES
 if TYPE_CHECKING:
     from tdcs_gui.experiment.method_result import MethodResult
     from tdcs_gui.experiment.results import RunResult
+    from tdcs_gui.experiment.studies.result import StudyResult
     from tdcs_gui.project.history import Outcome, Run
     from tdcs_gui.reports.blocks import Figure, Table
 
@@ -62,7 +63,7 @@ class Exports:
     def report(self) -> None:
         from tdcs_gui.project import export
 
-        def save(_: "Run", outcome: "Outcome") -> None:
+        def save(_: "Run", outcome: "Outcome | StudyResult") -> None:
             path = self._ask("Save report", "report", export.REPORT_SUFFIXES)
             self._write(path, lambda job, path: export.save_report(outcome, path, job.callback))
 
@@ -71,11 +72,11 @@ class Exports:
     def everything(self) -> None:
         from tdcs_gui.project import export
 
-        def save(run: "Run", outcome: "Outcome") -> None:
+        def save(run: "Run", outcome: "Outcome | StudyResult") -> None:
             folder = prompts.ask_folder(self._parent, "Choose an empty folder for the export")
             self._write(
                 folder,
-                lambda job, path: export.export_all(outcome, run.collection, path, job.callback),
+                lambda job, path: export.export_all(outcome, run.collections, path, job.callback),
             )
 
         self._with_repeatable(save, "Export without it")
@@ -104,7 +105,7 @@ class Exports:
     def copy(self, *, python: bool) -> None:
         from tdcs_gui.project.report import command_of, script_of
 
-        def copy(_: "Run", outcome: "Outcome") -> None:
+        def copy(_: "Run", outcome: "Outcome | StudyResult") -> None:
             QGuiApplication.clipboard().setText(
                 script_of(outcome) if python else command_of(outcome)
             )
@@ -118,20 +119,25 @@ class Exports:
         """A table that names no database is of the run that its panel shows."""
         runs = self._workspace.runs
         shown: Run | None = getattr(self._parent, "run", runs.selected)
-        if not shown or any(table.names_database(r.outcome.dataset.name) for r in runs.history):
+        names = (run.database for run in runs.history if run.database)
+        if not (shown and shown.database) or any(map(table.names_database, names)):
             return table
-        return table.of_database(shown.outcome.dataset.name)
+        return table.of_database(shown.database)
 
-    def _with_repeatable(self, use: Callable[["Run", "Outcome"], None], *or_else: str) -> None:
+    def _with_repeatable(
+        self, use: Callable[["Run", "Outcome | StudyResult"], None], *or_else: str
+    ) -> None:
         """Give `use` the selected run, after saving the project if only that can repeat it."""
+        from tdcs_gui.project.report import lacks_its_project
+
         workspace = self._workspace
         if (run := workspace.runs.selected) is None:
             return
 
-        def outcome() -> "Outcome":
+        def outcome() -> "Outcome | StudyResult":
             return run.repeatable(workspace.documents.file_holding(run))
 
-        if not outcome().spec.lacks_its_project:
+        if not lacks_its_project(outcome()):
             use(run, outcome())
             return
         question = (
@@ -154,8 +160,8 @@ class Exports:
             return
         workspace = self._workspace
         try:
-            if not path.is_dir():
-                workspace.session.collection.protect(path)
+            for database in [] if path.is_dir() else workspace.session.databases:
+                database.collection.protect(path)
         except InputError as error:
             workspace.jobs.refused.emit(str(error))
             return

@@ -16,6 +16,7 @@ from tdcs_gui.experiment.loading import ExperimentData
 from tdcs_gui.experiment.method_result import MethodResult
 from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.scorers import SubspaceScorer
+from tdcs_gui.experiment.studies.result import StudyResult
 from tdcs_gui.project.history import Outcome, data_of
 from tdcs_gui.project.report import build_report
 from tdcs_gui.reports.blocks import Figure, Pictures, Table, slug
@@ -31,6 +32,10 @@ REPORT_SUFFIXES = (".html", ".pdf")
 TABLE_SUFFIXES = (".csv", ".tex")
 FIGURE_SUFFIXES = (".pdf", ".svg", ".png", ".csv")
 
+#: What a run was made from. A study has one for each database, or None where it did not open.
+Images = Collection | Sequence[Collection | None]
+_File = tuple[str, Callable[[Path], None]]
+
 
 def checked_suffix(path: Path, allowed: Sequence[str]) -> str:
     if path.suffix.lower() not in allowed:
@@ -38,12 +43,14 @@ def checked_suffix(path: Path, allowed: Sequence[str]) -> str:
     return path.suffix.lower()
 
 
-def save_report(outcome: Outcome, path: Path | str, callback: Callback = no_callback) -> None:
+def save_report(
+    outcome: Outcome | StudyResult, path: Path | str, callback: Callback = no_callback
+) -> None:
     """Write the whole report of a run.
 
     Parameters
     ----------
-    outcome : RunResult, SweepResult or Reproduction
+    outcome : RunResult, SweepResult, Reproduction or StudyResult
     path : str or path
         Ends in `.html` or `.pdf`.
     callback : callable, optional
@@ -60,7 +67,8 @@ def save_report(outcome: Outcome, path: Path | str, callback: Callback = no_call
             from tdcs_gui.reports.html import render_html as render  # noqa: PLC0415 - slow to import
         else:
             from tdcs_gui.reports.pdf import render_pdf as render  # noqa: PLC0415
-    write_bytes(path, render(build_report(outcome), callback))
+    compact = isinstance(outcome, StudyResult)
+    write_bytes(path, render(build_report(outcome), callback, compact=compact))
 
 
 def save_table(table: Table, style: TableStyle, path: Path) -> None:
@@ -106,43 +114,74 @@ def save_scores(run: RunResult, result: MethodResult, data: ExperimentData, path
 
 
 def export_all(
-    outcome: Outcome, collection: Collection, folder: Path, callback: Callback = no_callback
+    outcome: Outcome | StudyResult, images: Images, folder: Path, callback: Callback = no_callback
 ) -> None:
     """Write the reports, and every table, figure and score matrix, into a new or empty folder.
 
-    If it is cancelled or fails, the folder stays as it was.
+    A study has the scores of each database in a folder of their own. If it is cancelled or fails,
+    the folder stays as it was.
     """
+    collections = [images] if isinstance(images, Collection) else images
     with atomic_folder(folder) as unfinished:
-        files = list(_files(outcome, collection, callback))
-        for done, (name, write) in enumerate(files):
-            callback(done, len(files), "Exporting")
-            write(unfinished / name)
-        callback(len(files), len(files), "Exporting")
+        files = list(_report_files(outcome, callback))
+        if isinstance(outcome, StudyResult):
+            files += _database_folders(outcome, collections, callback)
+        elif isinstance(outcome, RunResult) and collections[0]:
+            files += _score_files(outcome, data_of(outcome, collections[0], callback))
+        _write_all(files, unfinished, callback)
 
 
-def _files(
-    outcome: Outcome, collection: Collection, callback: Callback
-) -> Iterator[tuple[str, Callable[[Path], None]]]:
+def _write_all(files: Sequence[_File], folder: Path, callback: Callback) -> None:
+    for done, (name, write) in enumerate(files):
+        callback(done, len(files), "Exporting")
+        write(folder / name)
+    callback(len(files), len(files), "Exporting")
+
+
+def _report_files(outcome: Outcome | StudyResult, callback: Callback) -> Iterator[_File]:
     for suffix in REPORT_SUFFIXES:
         yield f"report{suffix}", partial(save_report, outcome, callback=callback)
     blocks = build_report(outcome).blocks
     for number, table in enumerate((b for b in blocks if isinstance(b, Table)), 1):
         # Two tables of one report may share a title, but not a label.
         style = TableStyle(label=f"{default_label(table)}-{number}")
-        save = partial(save_table, table.of_database(outcome.dataset.name), style)
+        named = (
+            table if isinstance(outcome, StudyResult) else table.of_database(outcome.dataset.name)
+        )
         for suffix in TABLE_SUFFIXES:
-            yield f"table-{number}-{slug(table.title)}{suffix}", save
+            yield f"table-{number}-{slug(table.title)}{suffix}", partial(save_table, named, style)
     for number, figure in enumerate((b for b in blocks if isinstance(b, Figure)), 1):
         for suffix in (
             (".pdf", ".svg") if isinstance(figure, Pictures) else (".pdf", ".svg", ".csv")
         ):
             name = f"figure-{number}-{slug(figure.title)}{suffix}"
             yield name, partial(save_figure, figure, REPORT_STYLE)
-    if isinstance(outcome, RunResult):
-        data = data_of(outcome, collection, callback)
-        for number, result in enumerate(outcome.results, 1):
-            for suffix in MATRIX_SUFFIXES:
-                yield (
-                    f"scores-{number}-{slug(result.label)}{suffix}",
-                    partial(save_scores, outcome, result, data),
-                )
+
+
+def _score_files(run: RunResult, data: ExperimentData) -> Iterator[_File]:
+    for number, result in enumerate(run.results, 1):
+        for suffix in MATRIX_SUFFIXES:
+            name = f"scores-{number}-{slug(result.label)}{suffix}"
+            yield name, partial(save_scores, run, result, data)
+
+
+def _database_folders(
+    study: StudyResult, collections: Sequence[Collection | None], callback: Callback
+) -> Iterator[_File]:
+    def write(run: RunResult, collection: Collection, folder: Path) -> None:
+        folder.mkdir()
+        save_report(run, folder / "report.html", callback)
+        try:
+            data = data_of(run, collection, callback)
+        except InputError as error:
+            # Images that have gone since must not cost the other databases their export.
+            write_bytes(folder / "no-scores.txt", f"{error}\n".encode("utf-8", "replace"))
+        else:
+            _write_all(list(_score_files(run, data)), folder, callback)
+
+    for number, (database, collection) in enumerate(
+        zip(study.databases, collections, strict=True), 1
+    ):
+        if database.comparison and collection:
+            name = f"database-{number}-{slug(database.name)}"
+            yield name, partial(write, database.comparison, collection)

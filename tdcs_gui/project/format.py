@@ -9,10 +9,11 @@ from tdcs_gui.data.reading import Answers, Field, Reading
 from tdcs_gui.data.sources.base import Skipped
 from tdcs_gui.experiment.method_result import MethodResult
 from tdcs_gui.experiment.results import RunResult, baseline_index
+from tdcs_gui.experiment.studies.result import DatabaseResult, Gap, StudyResult
 from tdcs_gui.project.outcome_records import OUTCOME_RECORDS
 from tdcs_gui.storage.conversion import Conversion
 from tdcs_gui.storage.fitted import Unstorable, restore_method, store_method
-from tdcs_gui.storage.schemas import base, database, outcomes
+from tdcs_gui.storage.schemas import base, database, outcomes, project
 from tdcs_gui.storage.schemas.database import pages
 from tdcs_gui.system.foreground import giving_way
 
@@ -120,6 +121,9 @@ RECORDS: Conversion = Conversion(
         database.Field: Field,
         database.Reading: Reading,
         database.Skipped: Skipped,
+        project.Gap: Gap,
+        project.DatabaseResult: DatabaseResult,
+        project.Study: StudyResult,
         **OUTCOME_RECORDS,
     },
     storing={Origin: _store_origin, CropSet: _store_crop_set, MethodResult: _store_result},

@@ -1,7 +1,8 @@
 """A finished run, together with the samples and crops that it was made from."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,13 @@ from tdcs_gui.experiment.networks import (
 from tdcs_gui.experiment.presets.reproduction import Reproduction
 from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.spec import CASCADES, Experiment, Kind
+from tdcs_gui.experiment.studies.result import StudyResult
 from tdcs_gui.experiment.sweep_result import SweepResult
 from tdcs_gui.experiment.views.color_ranking import is_ranking
 from tdcs_gui.experiment.views.finding import headline, sweep_peak
+from tdcs_gui.experiment.views.study import study_headline
 
+#: What a run on one database gives.
 Outcome = RunResult | SweepResult | Reproduction
 
 
@@ -32,9 +36,20 @@ class Run:
     #: Local time in ISO 8601.
     finished: str
     collection: Collection
-    outcome: Outcome
+    outcome: Outcome | StudyResult
     #: The user's own name for it.
     name: str = ""
+    #: Those of a study's further databases.
+    others: Sequence[Collection] = ()
+
+    @property
+    def collections(self) -> list[Collection]:
+        return [self.collection, *self.others]
+
+    @property
+    def database(self) -> str:
+        """The name of its one database; empty for a study."""
+        return "" if isinstance(self.outcome, StudyResult) else self.outcome.dataset.name
 
     @property
     def short_title(self) -> str:
@@ -44,6 +59,9 @@ class Run:
     def description(self) -> tuple[str, str, str]:
         """Its headline, its database and its protocol."""
         outcome, spec = self.outcome, self.outcome.spec
+        if isinstance(outcome, StudyResult):
+            names = ", ".join(database.name for database in outcome.databases)
+            return study_headline(outcome), names, ", ".join(row.label for row in outcome.rows)
         protocol = split_in_words(spec.split)
         database = outcome.dataset.name + f" · {spec.repeats} repeats" * (spec.repeats > 1)
         if isinstance(outcome, RunResult):
@@ -70,6 +88,8 @@ class Run:
             what += " in every colour space" * self.is_ranking
         elif isinstance(outcome, SweepResult):
             what = "sweep over " + " and ".join(axis.noun for axis in outcome.axes)
+        elif isinstance(outcome, StudyResult):
+            what = f"study of {outcome.extent}"
         else:
             what = outcome.title
         return f"Run {self.number}: {what}"
@@ -78,31 +98,52 @@ class Run:
     def kind(self) -> Kind:
         if isinstance(self.outcome, RunResult):
             return "comparison"
+        if isinstance(self.outcome, StudyResult):
+            return "study"
         return "sweep" if isinstance(self.outcome, SweepResult) else "reproduction"
 
-    def repeatable(self, project: Path | None) -> Outcome:
-        """The outcome with a spec that makes its images again, from options or from `project`.
+    def repeatable(self, project: Path | None) -> Outcome | StudyResult:
+        """The outcome with specs that make its images again, from options or from `project`.
 
-        Where neither can, the spec names a revision but no project.
+        Where neither can, a spec names a revision but no project.
         """
-        collection = self.collection
-        spec = self.outcome.spec.with_answers(collection.origin.answers)
-        if collection.revision:
-            edited = replace(spec, revision=collection.revision)
-            spec = (
-                edited.on_project(project) if project else _from_options(spec, collection) or edited
-            )
-        if collection.source.encoded or {"detect", "align"} & set(spec.crops):
-            spec = replace(spec, detector_model=detector_setting(spec.detector_model))
-        return replace(self.outcome, spec=spec)
+        return self._respecified(partial(_repeatable, project))
 
-    def same_images(self, collection: Collection) -> bool:
-        """Whether `collection` still has the samples and crops that this run saw."""
-        own = self.collection
-        return own.samples == collection.samples and all(
-            own.crop_sets.get(name) == collection.crop_sets.get(name)
-            for name in self.outcome.spec.crops
-        )
+    def on_collections(self, collections: Sequence[Collection]) -> "Run":
+        """The same run, with its images where these collections now have them."""
+        moved = replace(self, collection=collections[0], others=collections[1:])
+        outcome = moved._respecified(lambda own, spec: spec.on_images(own.source.locations))
+        return replace(moved, outcome=outcome)
+
+    def _respecified(
+        self, change: Callable[[Collection, Experiment], Experiment]
+    ) -> Outcome | StudyResult:
+        if not isinstance(outcome := self.outcome, StudyResult):
+            return replace(outcome, spec=change(self.collection, outcome.spec))
+        pairs = zip(outcome.databases, self.collections, strict=True)
+        return replace(outcome, databases=[d.respecified(partial(change, c)) for d, c in pairs])
+
+
+def specs_of(outcome: Outcome | StudyResult) -> list[Experiment]:
+    parts = outcome.databases if isinstance(outcome, StudyResult) else [outcome]
+    return [part.spec for part in parts]
+
+
+def same_images(then: Collection, now: Collection, crops: Sequence[str]) -> bool:
+    """Whether the two have the same samples, and the same crops in these sets."""
+    return then.samples == now.samples and all(
+        then.crop_sets.get(name) == now.crop_sets.get(name) for name in crops
+    )
+
+
+def _repeatable(project: Path | None, collection: Collection, spec: Experiment) -> Experiment:
+    spec = spec.with_answers(collection.origin.answers)
+    if collection.revision:
+        edited = replace(spec, revision=collection.revision)
+        spec = edited.on_project(project) if project else _from_options(spec, collection) or edited
+    if collection.source.encoded or {"detect", "align"} & set(spec.crops):
+        spec = replace(spec, detector_model=detector_setting(spec.detector_model))
+    return spec
 
 
 def _from_options(spec: Experiment, collection: Collection) -> Experiment | None:

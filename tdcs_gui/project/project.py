@@ -1,24 +1,31 @@
 """A project: sources, crops, settings and every run, in one versioned file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import structs
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Callback, no_callback
-from tdcs_gui.data.changes import Changes, find_changes, take_fingerprints
+from tdcs_gui.data.changes import Changes
 from tdcs_gui.data.collection import Collection
 from tdcs_gui.data.dataset import check_size
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.spec import Experiment
+from tdcs_gui.experiment.studies.result import StudyResult
+from tdcs_gui.experiment.studies.settings import with_methods
 from tdcs_gui.experiment.sweep_result import SweepResult
-from tdcs_gui.project.format import RECORDS, restore_samples, store_revision
+from tdcs_gui.experiment.variants import suited
+from tdcs_gui.project.database import Database, chosen_database
+from tdcs_gui.project.format import RECORDS
 from tdcs_gui.project.history import Outcome, Run
-from tdcs_gui.project.sources import location_of, origin_of, read_again
+from tdcs_gui.project.missing import MissingImages
+from tdcs_gui.project.stored_databases import open_database, store_database, stored_names
 from tdcs_gui.project.unopened import (
     Unopened,
     UnopenedRun,
@@ -31,58 +38,96 @@ from tdcs_gui.project.unopened import (
 from tdcs_gui.storage.conversion import require_whole
 from tdcs_gui.storage.formats import PROJECT
 from tdcs_gui.storage.schemas import project as schema
-from tdcs_gui.storage.schemas.database import Database
+from tdcs_gui.storage.schemas.database import Database as StoredDatabase
 from tdcs_gui.system.file_guard import Stamp
+
+Stored = TypeVar("Stored", schema.SettingsOnly, schema.Outline, schema.Project)
 
 
 @dataclass(frozen=True)
 class Project:
+    #: Of the database on show.
     collection: Collection
     settings: Experiment
     runs: Sequence[Run] = ()
-    #: The source as it was read when the project was opened.
-    fresh: Collection | None = None
+    #: All its databases in order. `collection` and the settings' crops outrank their own here.
+    listed: Sequence[Database] = ()
     based_on: Stamp = None
     unopened: Unopened = field(default_factory=Unopened)
 
     @property
+    def databases(self) -> list[Database]:
+        shown = partial(replace, collection=self.collection, crops=tuple(self.settings.crops))
+        listed = self.listed or [Database(self.collection)]
+        return [shown(own) if own.holds(self.collection) else own for own in listed]
+
+    @property
     def revisions(self) -> list[Collection]:
         """The current samples and crops, then the others that runs were made from."""
-        used = [run.collection for run in self.runs] + [r.collection for r in self.unopened.runs]
-        return list(dict.fromkeys([self.collection, *used]))
+        runs: list[Run | UnopenedRun] = [*self.runs, *self.unopened.runs]
+        used = (collection for run in runs for collection in run.collections)
+        return list(dict.fromkeys([*(own.collection for own in self.databases), *used]))
 
-    def changes(self, collection: Collection, callback: Callback = no_callback) -> Changes:
-        """How the source now differs from what this revision was made from."""
-        return find_changes(collection, self.fresh, callback) if self.fresh else Changes()
+    def index_of(self, collection: Collection) -> int:
+        """Of the database that this is a revision of."""
+        held = [own.holds(collection) for own in self.listed]
+        return held.index(True) if len(held) > 1 else 0
+
+    def with_collection(self, collection: Collection) -> "Project":
+        """With this as the current revision of its database."""
+        listed = [
+            replace(d, collection=collection) if d.holds(collection) else d for d in self.databases
+        ]
+        return replace(
+            self, collection=listed[self.index_of(self.collection)].collection, listed=listed
+        )
 
 
 def save_project(project: Project, path: Path, callback: Callback = no_callback) -> None:
-    project.collection.protect(path)
-    revisions = project.revisions
-    sources = {collection.origin: collection.source for collection in revisions}
-    for origin, source in sources.items():
-        take_fingerprints(source, (s.path for s in origin.samples), origin.fingerprints, callback)
-    origins = list(sources)
-    database = Database(
-        locations=[location_of(at, path) for at in project.collection.source.locations],
-        origins=RECORDS.store(origins),
-        revisions=[store_revision(c, origins.index(c.origin)) for c in revisions],
-    )
+    databases = project.databases
+    revisions: list[list[Collection]] = [[] for _ in databases]
+    for collection in project.revisions:
+        revisions[project.index_of(collection)].append(collection)
+    for database in databases:
+        database.collection.protect(path)
+
+    def used(collection: Collection) -> schema.RevisionUsed:
+        at = project.index_of(collection)
+        return schema.RevisionUsed(database=at, revision=revisions[at].index(collection))
+
     stored = schema.Project(
-        databases=[database],
+        databases=[
+            store_database(database, own, path, callback)
+            for database, own in zip(databases, revisions, strict=True)
+        ],
         settings=RECORDS.store(project.unopened.put_back(project.settings)),
-        runs=_store_runs(project, revisions),
+        runs=_store_runs(project, used),
         based_on=project.based_on,
+        shown=project.index_of(project.collection),
     )
     PROJECT.write(path, stored)
 
 
-def project_settings(path: Path) -> Experiment:
-    """The settings that were last in use, as an experiment on this project."""
-    stored: Experiment = RECORDS.restore(PROJECT.read(path, schema.SettingsOnly).settings)
-    usable = without_missing(stored)
+def project_databases(path: Path) -> tuple[list[str], int]:
+    """The names of its databases, and the index of the one that the window showed."""
+    stored = _read(path, schema.SettingsOnly)
+    return stored_names(stored.databases), stored.shown
+
+
+def project_settings(path: Path, database: str = "", *, suit: bool = True) -> Experiment:
+    """The settings that were last in use, as an experiment on one database of this project.
+
+    With `suit`, the methods that need colour are left out if its images are gray.
+    """
+    stored = _read(path, schema.SettingsOnly)
+    own = stored.databases[chosen_database(path, stored_names(stored.databases), database)]
+    settings: Experiment = RECORDS.restore(stored.settings)
+    settings = replace(settings, crops=own.crops or settings.crops, database=database)
+    usable = without_missing(settings)
+    if suit and not own.color:
+        usable = with_methods(usable, suited(usable, color=False).methods)
     # With none of its methods left, running it must fail and not turn to the default methods.
-    return (usable if usable.methods else stored).on_project(path)
+    return (usable if usable.methods else settings).on_project(path)
 
 
 def project_collection(
@@ -90,51 +135,83 @@ def project_collection(
     revision: str = "",
     relink: Sequence[str] | None = None,
     callback: Callback = no_callback,
+    database: str = "",
 ) -> Collection:
     """The samples and crops as they are now, or as an earlier run saw them. No result is read.
 
     They are refused if they no longer belong to the images.
     """
-    stored = PROJECT.read(path, schema.Outline)
-    fresh, revisions = _open_database(path, stored.databases, relink, callback)
-    collection = _find_revision(revisions, revision)
+    stored = _read(path, schema.Outline)
+    if revision:
+        at, index = _find_revision(stored.databases, revision)
+    else:
+        at, index = chosen_database(path, stored_names(stored.databases), database), 0
+    opened, revisions = open_database(path, stored.databases[at], relink, callback)
+    if opened.missing:
+        raise opened.missing
+    opened = replace(opened, collection=revisions[index])
     notes = [run_note(run, cause) for run in stored.runs if (cause := why_missing(run.methods))]
     notes += settings_notes(RECORDS.restore(stored.settings))
-    return _sound(collection, find_changes(collection, fresh, callback), notes)
+    return _sound(opened.collection, opened.changes(callback), notes)
 
 
 def load_project(
-    path: Path, relink: Sequence[str] | None = None, callback: Callback = no_callback
+    path: Path,
+    relink: Sequence[str] | None = None,
+    callback: Callback = no_callback,
+    database: str = "",
 ) -> Project:
-    """Open a project. `relink` gives new places for its images, one per source location."""
-    stored = PROJECT.read(path, schema.Project)
-    fresh, revisions = _open_database(path, stored.databases, relink, callback)
-    locations = fresh.source.locations
+    """Open a project, as long as the images of one of its databases are found.
+
+    `relink` gives new places for the images of `database`, one per source location.
+    """
+    stored = _read(path, schema.Project)
+    moved = chosen_database(path, stored_names(stored.databases), database) if relink else None
+    opened = [
+        open_database(path, own, relink if at == moved else None, callback)
+        for at, own in enumerate(stored.databases)
+    ]
+    databases = [own for own, _ in opened]
+    shown = next((d for d in (databases[stored.shown], *databases) if not d.missing), None)
+    if shown is None:
+        raise MissingImages(databases[stored.shown].collection.source.locations)
     runs, kept, notes = [], [], []
     with PROJECT.reporting_damage(path):
         for record in stored.runs:
-            (used,) = record.revisions
-            collection = [revisions][used.database][used.revision]
-            outcome = _outcome_or_cause(record, locations)
-            if isinstance(outcome, str):
-                kept.append(UnopenedRun(record, collection))
-                notes.append(run_note(record, outcome))
+            collections = [opened[used.database][1][used.revision] for used in record.revisions]
+            run = _run_or_cause(record, collections)
+            if isinstance(run, str):
+                kept.append(UnopenedRun(record, collections))
+                notes.append(run_note(record, run))
             else:
-                runs.append(Run(record.number, record.finished, collection, outcome, record.name))
-        settings: Experiment = RECORDS.restore(stored.settings).on_images(locations)
-    usable = without_missing(settings)
+                runs.append(run)
+        settings: Experiment = RECORDS.restore(stored.settings)
+    settings = settings.on_images(shown.collection.source.locations)
+    usable = without_missing(replace(settings, crops=shown.crops or settings.crops))
     check_size(usable.size)
     for method in usable.methods:
         MethodSpec.parse(method)
     unopened = Unopened(kept, settings, notes + settings_notes(settings))
-    return Project(revisions[0], usable, runs, fresh, stored.based_on, unopened)
+    return Project(shown.collection, usable, runs, databases, stored.based_on, unopened)
 
 
-def _store_runs(project: Project, revisions: list[Collection]) -> list[schema.Run]:
-    def used(collection: Collection) -> list[schema.RevisionUsed]:
-        return [schema.RevisionUsed(database=0, revision=revisions.index(collection))]
+def _read(path: Path, part: type[Stored]) -> Stored:
+    stored = PROJECT.read(path, part)
+    with PROJECT.reporting_damage(path):
+        if stored.shown >= len(stored.databases):
+            raise ValueError("it lacks a database")
+        for database in stored.databases:
+            require_whole(database)
+    return stored
 
-    kept = [structs.replace(r.record, revisions=used(r.collection)) for r in project.unopened.runs]
+
+def _store_runs(
+    project: Project, used: Callable[[Collection], schema.RevisionUsed]
+) -> list[schema.Run]:
+    kept = [
+        structs.replace(run.record, revisions=list(map(used, run.collections)))
+        for run in project.unopened.runs
+    ]
     taken = {record.number for record in kept}
     free = count(max([0, *taken, *(run.number for run in project.runs)]) + 1)
     opened = [
@@ -142,7 +219,7 @@ def _store_runs(project: Project, revisions: list[Collection]) -> list[schema.Ru
             schema.Run,
             run,
             number=next(free) if run.number in taken else run.number,
-            revisions=used(run.collection),
+            revisions=list(map(used, run.collections)),
             methods=_methods_of(run.outcome),
         )
         for run in project.runs
@@ -150,59 +227,34 @@ def _store_runs(project: Project, revisions: list[Collection]) -> list[schema.Ru
     return sorted(opened + kept, key=lambda record: record.number)
 
 
-def _methods_of(outcome: Outcome) -> list[str]:
+def _methods_of(outcome: Outcome | StudyResult) -> list[str]:
+    if isinstance(outcome, StudyResult):
+        return list(outcome.spec.methods)
     variants = outcome.variants if isinstance(outcome, SweepResult) else []
     if isinstance(outcome, RunResult):
         variants = [result.variant for result in outcome.results]
     return list(dict.fromkeys(variant.method for variant in variants))
 
 
-def _outcome_or_cause(record: schema.Run, locations: Sequence[str]) -> Outcome | str:
+def _run_or_cause(record: schema.Run, collections: Sequence[Collection]) -> Run | str:
     if cause := why_missing(record.methods):
         return cause
     try:
-        outcome: Outcome = RECORDS.restore(record.outcome)
+        outcome = RECORDS.restore(record.outcome)
     except Exception as error:  # Another version of a plug-in may raise anything.
         if names := plug_ins(record.methods):
             return f"it does not suit the installed “{'” and “'.join(names)}” ({error})"
         raise ValueError(f"run {record.number}: {error}") from error
-    return replace(outcome, spec=outcome.spec.on_images(locations))
+    run = Run(record.number, record.finished, collections[0], outcome, record.name)
+    return run.on_collections(collections)
 
 
-def _open_database(
-    path: Path, databases: list[Database], relink: Sequence[str] | None, callback: Callback
-) -> tuple[Collection, list[Collection]]:
-    """The source as it is now, and the project's revisions of it."""
-    if len(databases) > 1:
-        raise InputError(
-            f"{path} holds {len(databases)} databases, and this release opens projects with one. "
-            "Open it with a newer TDCS Studio."
-        )
-    with PROJECT.reporting_damage(path):
-        (database,) = databases
-        require_whole(database)
-        origins = RECORDS.restore(database.origins)
-        samples = [restore_samples(revision.samples) for revision in database.revisions]
-    current = origins[database.revisions[0].origin]
-    fresh = read_again(path, database.locations, relink, current, samples[0], callback)
-    origins = [origin_of(origin, samples[0], fresh) for origin in origins]
-    return fresh, [
-        replace(
-            fresh,
-            samples=own,
-            skipped=RECORDS.restore(revision.skipped),
-            crop_sets=RECORDS.restore(revision.crop_sets),
-            revision=revision.name,
-            origin=origins[revision.origin],
-        )
-        for revision, own in zip(database.revisions, samples, strict=True)
-    ]
-
-
-def _find_revision(revisions: Sequence[Collection], name: str) -> Collection:
-    for collection in revisions:
-        if name in ("", collection.revision):
-            return collection
+def _find_revision(databases: Sequence[StoredDatabase], name: str) -> tuple[int, int]:
+    """The index of its database, and its own among that one's revisions."""
+    for at, database in enumerate(databases):
+        for index, revision in enumerate(database.revisions):
+            if revision.name == name:
+                return at, index
     raise InputError(f"The project has no revision {name}. Save it, then try again.")
 
 

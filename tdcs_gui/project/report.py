@@ -1,13 +1,19 @@
-"""Assemble the whole report of a comparison, a sweep or a reproduction."""
+"""Assemble the whole report of a comparison, a sweep, a reproduction or a study."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from tdcs_gui.core.methods.options import format_value
 from tdcs_gui.experiment.method_spec import describe
 from tdcs_gui.experiment.presets.reproduction import Reproduction
 from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.spec import REPEATED_FLAGS
+from tdcs_gui.experiment.studies.command import shared_and_own, study_command, study_script
+from tdcs_gui.experiment.studies.result import DatabaseResult, StudyResult
 from tdcs_gui.experiment.sweep_result import SweepResult
 from tdcs_gui.experiment.views.sections import comparison_blocks, sweep_blocks
-from tdcs_gui.project.history import Outcome
+from tdcs_gui.experiment.views.study import database_blocks, databases_table, study_finding
+from tdcs_gui.project.history import Outcome, specs_of
 from tdcs_gui.reports.blocks import Block, Report, Table, Text
 
 NEEDS_A_PROJECT = (
@@ -22,16 +28,26 @@ def _preset_of(outcome: Outcome) -> str:
     return outcome.preset if isinstance(outcome, Reproduction) else ""
 
 
-def command_of(outcome: Outcome) -> str:
+def command_of(outcome: Outcome | StudyResult) -> str:
+    if isinstance(outcome, StudyResult):
+        return study_command(specs_of(outcome))
     return outcome.spec.as_command(_preset_of(outcome))
 
 
-def script_of(outcome: Outcome) -> str:
+def script_of(outcome: Outcome | StudyResult) -> str:
+    if isinstance(outcome, StudyResult):
+        return study_script(specs_of(outcome))
     return outcome.spec.as_python(_preset_of(outcome))
 
 
-def notes_of(outcome: Outcome) -> list[str]:
+def lacks_its_project(outcome: Outcome | StudyResult) -> bool:
+    return any(spec.lacks_its_project for spec in specs_of(outcome))
+
+
+def notes_of(outcome: Outcome | StudyResult) -> list[str]:
     """Everything that a reader should know before trusting the numbers."""
+    if isinstance(outcome, StudyResult):
+        return outcome.notes
     dataset = outcome.dataset
     notes = []
     if dataset.synthetic:
@@ -44,7 +60,14 @@ def notes_of(outcome: Outcome) -> list[str]:
     return notes
 
 
-def build_report(outcome: Outcome) -> Report:
+def database_notes(database: DatabaseResult) -> list[str]:
+    parts = filter(None, [database.comparison, *database.sweeps])
+    return list(dict.fromkeys(note for part in parts for note in notes_of(part)))
+
+
+def build_report(outcome: Outcome | StudyResult) -> Report:
+    if isinstance(outcome, StudyResult):
+        return _study_report(outcome)
     blocks: list[Block] = [
         Text(f"{outcome.dataset}."),
         *([Text(" ".join(outcome.dataset.reading))] if outcome.dataset.reading else []),
@@ -59,22 +82,57 @@ def build_report(outcome: Outcome) -> Report:
     return Report(title, [*blocks, *body, *_provenance(outcome)])
 
 
+def _study_report(study: StudyResult) -> Report:
+    """The tables across databases, then about a page for each. Notes that all share come once."""
+    ran = [(database, run) for database in study.databases if (run := database.comparison)]
+    notes = [database_notes(database) for database, _ in ran]
+    shared = [note for note in notes[0] if all(note in own for own in notes)]
+    blocks: list[Block] = [
+        Text(study_finding(study)),
+        *(Text(note, "warning") for note in (*study.notes, *shared)),
+        databases_table(study),
+        *map(study.table, study.rates),
+    ]
+    for (database, run), own in zip(ran, notes, strict=True):
+        blocks += [
+            Text(database.name, "heading"),
+            Text(" ".join([f"{run.dataset}.", *run.dataset.reading])),
+            *(Text(note, "warning") for note in own if note not in shared),
+            *database_blocks(database),
+        ]
+    common, each = shared_and_own(specs_of(study))
+    settings = list(_in_words(common).items())
+    for database, stated in zip(study.databases, each, strict=True):
+        stated.pop("database", None)
+        words = (f"{name}: {text}" for name, text in _in_words(stated).items())
+        settings.append((database.name, "; ".join([database.spec.dataset, *words])))
+    return Report(f"Study of {study.extent}", [*blocks, *_closing(study, settings)])
+
+
 def _provenance(outcome: Outcome) -> list[Block]:
     spec = outcome.spec
     stated = {"dataset": spec.dataset, "metric": spec.metric, **spec.stated(_preset_of(outcome))}
-    settings = {
-        name: "; ".join(value) if name in REPEATED_FLAGS else format_value(value)
-        for name, value in stated.items()
-    }
+    settings = _in_words(stated)
     if isinstance(outcome, RunResult):
         settings |= {r.label: describe(r.used_params) for r in outcome.results}
+    return _closing(outcome, settings.items())
+
+
+def _in_words(settings: Mapping[str, Any]) -> dict[str, str]:
+    return {
+        name: "; ".join(value) if name in REPEATED_FLAGS else format_value(value)
+        for name, value in settings.items()
+    }
+
+
+def _closing(outcome: Outcome | StudyResult, settings: Iterable[tuple[str, str]]) -> list[Block]:
     return [
-        Table("Settings", ["Setting", "Value"], [list(pair) for pair in settings.items()]),
+        Table("Settings", ["Setting", "Value"], [list(pair) for pair in settings]),
         Table(
             "Versions", ["Software", "Version"], [list(pair) for pair in outcome.versions.items()]
         ),
         Text("To repeat this run", "heading"),
         Text(NEEDS_A_PROJECT, "warning")
-        if spec.lacks_its_project
+        if lacks_its_project(outcome)
         else Text(command_of(outcome), "code"),
     ]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from tdcs_gui.core.errors import InputError, NeedsSetting
+from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Callback
 from tdcs_gui.data.changes import short_digest
 from tdcs_gui.data.collection import Collection, Origin, Sample
@@ -15,6 +15,9 @@ from tdcs_gui.data.demo import EDITIONS
 from tdcs_gui.data.readers.opening import open_collection, open_files
 from tdcs_gui.data.reading import Answers, Reading, Unsettled
 from tdcs_gui.data.sampling import spread
+from tdcs_gui.data.sources.base import Source
+from tdcs_gui.project.database import Database
+from tdcs_gui.project.missing import MissingImages, MissingSource
 from tdcs_gui.storage.schemas.database import Location
 
 _PROBED_SAMPLES = 10
@@ -24,21 +27,28 @@ _MOST_REGROUPED = 0.25
 _AS_STORED = Reading(("The people, sides and crops are those that the project stores.",))
 
 
-class MissingImages(NeedsSetting):
-    """The project is sound, but its images are not where it expects them."""
-
-    def __init__(self, locations: Sequence[str]) -> None:
-        cause = f"The project's images are not at {' and '.join(locations)}. Were they moved?"
-        super().__init__(cause, [{"relink": "NEW_PLACE"}])
-        self.locations = locations
+def stored_locations(source: Source, project: Path) -> list[Location]:
+    """Missing images may yet turn up in either of the places where they were looked for."""
+    beside = source.beside if isinstance(source, MissingSource) else source.locations
+    pairs = zip(source.locations, beside, strict=True)
+    return [Location(absolute, _relative(place, project)) for absolute, place in pairs]
 
 
-def location_of(absolute: str, project: Path) -> Location:
+def _relative(place: str, project: Path) -> str:
+    if place in EDITIONS:
+        return place
     try:
-        relative = os.path.relpath(os.path.realpath(absolute), project.resolve().parent)
+        return Path(os.path.relpath(os.path.realpath(place), project.resolve().parent)).as_posix()
     except ValueError:  # On Windows, paths on different drives have no relative form.
-        relative = absolute
-    return Location(absolute, absolute if absolute in EDITIONS else Path(relative).as_posix())
+        return Path(place).as_posix()
+
+
+def places_beside(project: Path, locations: Sequence[Location]) -> list[str]:
+    folder = project.resolve().parent
+    return [
+        at.relative if at.relative in EDITIONS else os.path.normpath(folder / at.relative)
+        for at in locations
+    ]
 
 
 def read_again(
@@ -50,29 +60,46 @@ def read_again(
     callback: Callback,
 ) -> Collection:
     """The source as it is now. It has no samples if its people can no longer be told."""
-    folder = project.resolve().parent
-    beside = [
-        at.relative if at.relative in EDITIONS else os.path.normpath(folder / at.relative)
-        for at in locations
-    ]
-    saved = [at.absolute for at in locations]
-    if relink and len(relink) != len(saved):
-        raise InputError(
-            "This project has separate train and test images. Relink it in the window."
-        )
-    renamed = None
-    for places in [relink] if relink else [beside, saved]:
+    if relink:
+        return _read_moved(len(locations), relink, origin, samples, callback)
+    saved, renamed = [at.absolute for at in locations], None
+    for places in (places_beside(project, locations), saved):
         with suppress(InputError):
             fresh = _read(places, origin.answers, callback)
-            probed = spread(samples, _PROBED_SAMPLES)
-            if 2 * sum(_digest(fresh, sample) is not None for sample in probed) > len(probed):
+            if _has_most(fresh, samples):
                 return fresh
             known = {found.digest for found in origin.fingerprints.values() if found}
             if any(_digest(fresh, s) in known for s in spread(fresh.samples, _PROBED_SAMPLES)):
                 renamed = renamed or fresh
-    if renamed is None or relink:
-        raise MissingImages(relink or saved)
+    if renamed is None:
+        raise MissingImages(saved)
     return renamed
+
+
+def found_again(lost: Database, places: Sequence[str], callback: Callback) -> Database:
+    """A database whose images were missing, with those at `places`."""
+    old = lost.collection
+    fresh = _read_moved(len(old.source.locations), places, old.origin, old.samples, callback)
+    return replace(lost, collection=replace(old, source=fresh.source), fresh=fresh)
+
+
+def _read_moved(
+    count: int, places: Sequence[str], origin: Origin, samples: Sequence[Sample], callback: Callback
+) -> Collection:
+    """A source of `count` locations, at the places to which the user says that it has moved."""
+    if len(places) != count:
+        raise InputError(
+            "This project has separate train and test images. Relink it in the window."
+        )
+    with suppress(InputError):
+        if _has_most(fresh := _read(places, origin.answers, callback), samples):
+            return fresh
+    raise MissingImages(places)
+
+
+def _has_most(fresh: Collection, samples: Sequence[Sample]) -> bool:
+    probed = spread(samples, _PROBED_SAMPLES)
+    return 2 * sum(_digest(fresh, sample) is not None for sample in probed) > len(probed)
 
 
 def _read(places: Sequence[str], answers: Answers, callback: Callback) -> Collection:

@@ -15,8 +15,8 @@ from tdcs_gui.storage.schemas.project import Run, RunHeading
 @dataclass(frozen=True, eq=False)
 class UnopenedRun:
     record: Run
-    #: The samples and crops that it was made from.
-    collection: Collection
+    #: The samples and crops that it was made from, for each of its databases.
+    collections: Sequence[Collection]
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,9 @@ from html import escape
 
 from tdcs_gui.core.progress import Callback, no_callback
 from tdcs_gui.reports.blocks import Block, Claim, Report, Table, Text
+from tdcs_gui.reports.columns import columns_of
 from tdcs_gui.reports.direction import RIGHT_TO_LEFT
+from tdcs_gui.reports.figure_style import HALF_STYLE, REPORT_STYLE, FigureStyle
 from tdcs_gui.reports.figures import render_figure
 
 _STYLE = """
@@ -18,6 +20,9 @@ table { border-collapse: collapse; display: block; overflow-x: auto;
 th, td { padding: .25rem .7rem; text-align: left; border-bottom: 1px solid #d5dae1 }
 .number { text-align: right; white-space: nowrap }
 img { width: 44rem; max-width: 100% }
+.half { display: inline-block; vertical-align: top; width: 30rem; max-width: 100%;
+  margin-right: 1rem }
+.half h2 { font-size: 1rem } .half h2 ~ h2 { display: none }
 pre { white-space: pre-wrap; background: #f2f4f7; padding: .7rem }
 .caption { color: #566070; font-size: .9rem }
 .warning { background: #fff4d6; padding: .5rem .7rem }
@@ -27,11 +32,19 @@ pre { white-space: pre-wrap; background: #f2f4f7; padding: .7rem }
 _TEXT_TAGS = {"heading": "h2", "paragraph": "p", "warning": "p", "code": "pre"}
 
 
-def render_html(report: Report, callback: Callback = no_callback) -> bytes:
+def render_html(
+    report: Report, callback: Callback = no_callback, *, compact: bool = False
+) -> bytes:
+    """With `compact`, charts are a column wide and stand side by side."""
     parts = []
-    for done, block in enumerate(report.blocks):
-        callback(done, len(report.blocks), "Writing the report")
-        parts.append(_block(block))
+    groups = columns_of(report.blocks) if compact else report.blocks
+    for done, group in enumerate(groups):
+        callback(done, len(groups), "Writing the report")
+        if isinstance(group, list):
+            figures = "\n".join(_block(figure, HALF_STYLE) for figure in group)
+            parts.append(f'<div class="half">{figures}</div>')
+        else:
+            parts.append(_block(group))
     title, body = escape(report.title), "\n".join(parts)
     return (
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
@@ -47,7 +60,7 @@ def _text(text: str) -> str:
     return RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", escape(text))
 
 
-def _block(block: Block) -> str:
+def _block(block: Block, style: FigureStyle = REPORT_STYLE) -> str:
     if isinstance(block, Text):
         tag = _TEXT_TAGS[block.style]
         return f'<{tag} class="{block.style}">{_text(block.text)}</{tag}>'
@@ -59,7 +72,7 @@ def _block(block: Block) -> str:
     if isinstance(block, Table):
         body = _table(block)
     else:
-        image = b64encode(render_figure(block, "svg")).decode()
+        image = b64encode(render_figure(block, "svg", style)).decode()
         body = f'<img alt="{escape(block.title)}" src="data:image/svg+xml;base64,{image}">'
     return f'<h2>{_text(block.title)}</h2>\n{body}\n<p class="caption">{_text(block.caption)}</p>'
 

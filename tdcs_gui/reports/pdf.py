@@ -2,24 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from io import BytesIO
+from itertools import zip_longest
+from xml.etree.ElementTree import iterparse
 
 from fpdf import FontFace
+from PIL import Image
 
 from tdcs_gui.core.progress import Callback, no_callback
-from tdcs_gui.reports.blocks import Block, Claim, Pictures, Report, Table, Text
+from tdcs_gui.reports.blocks import Block, Claim, Figure, Pictures, Report, Table, Text
+from tdcs_gui.reports.columns import Column, columns_of
+from tdcs_gui.reports.figure_style import HALF_STYLE, REPORT_STYLE, FigureStyle
 from tdcs_gui.reports.figures import render_figure
 from tdcs_gui.reports.fonts import Lettering, lettering
 from tdcs_gui.reports.pdf_document import Document
 
 _FIGURE_MILLIMETRES = 150, 100
 _MOST_COLUMNS = 11
+#: In millimetres: between two columns, and what the title and caption of a figure may take.
+_GUTTER, _AROUND_FIGURE = 4, 15
 _SPELLED_OUT = (
     "No font on this computer has some characters of the names, so they appear as their Unicode "
     "numbers, in the form [U+…]. Install a font for their script, or use the HTML report."
 )
 
 
-def render_pdf(report: Report, callback: Callback = no_callback) -> bytes:
+def render_pdf(report: Report, callback: Callback = no_callback, *, compact: bool = False) -> bytes:
+    """With `compact`, charts are a column wide and stand side by side."""
     texts = list(map(lettering, dict.fromkeys(_texts(report))))
     pdf = Document(texts)
     pdf.set_margins(16, 16)
@@ -28,9 +36,17 @@ def render_pdf(report: Report, callback: Callback = no_callback) -> bytes:
     _write(pdf, report.title, 16, bold=True)
     if any(text.spelled_out for text in texts):
         _write(pdf, _SPELLED_OUT, 9)
-    for done, block in enumerate(report.blocks):
-        callback(done, len(report.blocks), "Writing the report")
-        _block(pdf, block)
+    groups = columns_of(report.blocks) if compact else report.blocks
+    waiting: list[Column] = []
+    for done, (group, following) in enumerate(zip_longest(groups, groups[1:])):
+        callback(done, len(groups), "Writing the report")
+        if not isinstance(group, list):
+            _block(pdf, group)
+            continue
+        waiting.append(group)
+        if len(waiting) == 2 or not isinstance(following, list):
+            _side_by_side(pdf, waiting)
+            waiting = []
     return bytes(pdf.output())
 
 
@@ -82,11 +98,49 @@ def _block(pdf: Document, block: Block) -> None:
     else:
         width, height = _FIGURE_MILLIMETRES
         _heading(pdf, block.title, height)
-        file_format = "png" if isinstance(block, Pictures) else "svg"
-        pdf.image(
-            BytesIO(render_figure(block, file_format, metadata=file_format == "png")), w=width
-        )
+        pdf.image(BytesIO(_drawing(block)), w=width)
     _write(pdf, block.caption, 8)
+
+
+def _side_by_side(pdf: Document, columns: Sequence[Column]) -> None:
+    left, right, width = pdf.l_margin, pdf.r_margin, (pdf.epw - _GUTTER) / 2
+    drawings = [[_drawing(figure, HALF_STYLE) for figure in column] for column in columns]
+    pdf.ln(2)
+    heights = (sum(width * _aspect(one) + _AROUND_FIGURE for one in own) for own in drawings)
+    if pdf.will_page_break(max(heights)):
+        pdf.add_page()
+    top, bottom = pdf.y, pdf.y
+    # Text that ran on to a new page would take the second column with it.
+    pdf.set_auto_page_break(False, pdf.b_margin)
+    for at, (column, own) in enumerate(zip(columns, drawings, strict=True)):
+        start = left + at * (width + _GUTTER)
+        pdf.set_left_margin(start)
+        pdf.set_right_margin(pdf.w - start - width)
+        pdf.set_xy(start, top)
+        _write(pdf, column[0].title, 8.5, bold=True)
+        for figure, drawing in zip(column, own, strict=True):
+            pdf.image(BytesIO(drawing), w=width)
+            _write(pdf, figure.caption, 7)
+        bottom = max(bottom, pdf.y)
+    pdf.set_auto_page_break(True, pdf.b_margin)
+    pdf.set_left_margin(left)
+    pdf.set_right_margin(right)
+    pdf.set_xy(left, bottom)
+
+
+def _drawing(figure: Figure, style: FigureStyle = REPORT_STYLE) -> bytes:
+    file_format = "png" if isinstance(figure, Pictures) else "svg"
+    return render_figure(figure, file_format, style, metadata=file_format == "png")
+
+
+def _aspect(drawing: bytes) -> float:
+    """The height of a PNG or an SVG over its width."""
+    if drawing.startswith(b"\x89PNG"):
+        with Image.open(BytesIO(drawing)) as image:
+            return image.height / image.width
+    _, root = next(iterparse(BytesIO(drawing), ["start"]))
+    *_, width, height = map(float, root.attrib["viewBox"].split())
+    return height / width
 
 
 def _table(pdf: Document, table: Table, columns: list[int]) -> None:

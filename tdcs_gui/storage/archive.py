@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 import numpy as np
@@ -38,7 +38,12 @@ class Format:
         return len(self.migrations) + 1
 
     def write(self, path: Path, content: Record) -> None:
-        """Save atomically. Arrays are named by their content, so equal ones are stored once."""
+        """Save atomically."""
+        with atomic_write(path) as file:
+            self.encode(content, file)
+
+    def encode(self, content: Record, file: BinaryIO) -> None:
+        """Arrays are named by their content, so equal ones are stored once."""
         arrays: dict[str, Array] = {}
 
         def encode(value: Any) -> Any:
@@ -57,7 +62,7 @@ class Format:
 
         document = {"format": self.name, "version": self.version, "content": content}
         text = json.dumps(document, default=encode)
-        with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
+        with zipfile.ZipFile(file, "w") as archive:
             archive.writestr(_DOCUMENT, text, zipfile.ZIP_DEFLATED, 1)
             for name, array in giving_way(arrays.items()):
                 with archive.open(name, "w", force_zip64=True) as member:
@@ -67,7 +72,12 @@ class Format:
         """Read the fields of `schema` from a file of any version, checking their types."""
         if not path.is_file():
             raise InputError(f"{path} does not exist.")
-        with open_archive(path) as archive, self.reporting_damage(path):
+        with open_archive(path) as archive:
+            return self.decode(archive, path, schema)
+
+    def decode(self, archive: zipfile.ZipFile, path: Path, schema: type[T]) -> T:
+        """`path` names the archive in messages."""
+        with self.reporting_damage(path):
             expanded = sum(member.file_size for member in archive.infolist())
             require_memory(2 * expanded, f"Opening {path.name}", "Close other programs first.")
             document = json.loads(archive.read(_DOCUMENT), object_hook=_giving_way)

@@ -3,7 +3,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from threading import RLock
 from time import monotonic
@@ -13,12 +13,14 @@ from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.data.collection import Collection
+from tdcs_gui.data.reading import Answers
 from tdcs_gui.gui.jobs import Job, Jobs, Refused
 from tdcs_gui.gui.state.opening import Opened, Request
 from tdcs_gui.gui.state.preferences import detector_model
 from tdcs_gui.gui.state.recovery import Recovery
 from tdcs_gui.gui.state.runs import Runs
 from tdcs_gui.gui.state.session import Session
+from tdcs_gui.project.database import Database
 from tdcs_gui.system.file_guard import Stamp, locked, require_unchanged, stamp_of
 
 if TYPE_CHECKING:
@@ -53,7 +55,12 @@ class Documents(QObject):
         self._stamps: dict[Path, Stamp] = {}
         self._autosave = QTimer(self, singleShot=True, interval=AUTOSAVE_MILLISECONDS)
         self._autosave.timeout.connect(self._write_recovery)
-        for signal in (session.edited, session.settings_changed, runs.changed):
+        for signal in (
+            session.edited,
+            session.settings_changed,
+            session.databases_changed,
+            runs.changed,
+        ):
             signal.connect(self._touched)
         session.framed.connect(self._framed)
         session.waiting.connect(self.saved)
@@ -63,17 +70,13 @@ class Documents(QObject):
         """Settings alone count only once there is a project file to keep them in."""
         if not self._session.is_open:
             return False
-        saved = self._saved
-        return (
-            saved is None
-            or saved.collection is not self._session.collection
-            or list(saved.runs) != self._runs.own
-            or (self.path is not None and saved.settings != self._session.experiment)
-        )
+        saved, has_file = self._saved, self.path is not None
+        return saved is None or _content(saved, has_file) != _content(self._project(), has_file)
 
     def file_holding(self, run: "Run") -> Path | None:
         """The project file, if it has the samples and crops that `run` used."""
-        return self.path if self._saved and run.collection in self._saved.revisions else None
+        held = self._saved and set(run.collections) <= set(self._saved.revisions)
+        return self.path if held else None
 
     @staticmethod
     def recent() -> list[str]:
@@ -81,23 +84,26 @@ class Documents(QObject):
         return [str(path) for path in stored] if isinstance(stored, list) else []
 
     def open(self, request: Request, refused: Refused, confirm: Confirm) -> None:
-        """Open a dataset or project. If that fails, the work that is open stays as it is.
+        """Open a dataset or project, or add a database. If that fails, open work stays as it is.
 
         `confirm` is asked before work that was done meanwhile is given up.
         """
         asked_about = self._work()
 
         def finish(opened: Opened) -> None:
-            if self.unsaved and self._work() != asked_about:
+            if request.adds:
+                self._add(opened.project.collection)
+            elif request.lost:
+                self._found(request.lost, opened.project.collection)
+            elif self.unsaved and self._work() != asked_about:
                 confirm(partial(self._show, request, opened))
             else:
                 self._show(request, opened)
 
         title = f"Opening {Path(request.spec.dataset).name}"
         model = detector_model()
-        self._jobs.replace(
-            "open", lambda job: request.open(model, job.callback), finish, refused, title
-        )
+        start = self._jobs.enqueue if request.adds else self._jobs.replace
+        start("open", lambda job: request.open(model, job.callback), finish, refused, title)
 
     def save(
         self,
@@ -118,7 +124,7 @@ class Documents(QObject):
                 self._stamps[path.resolve()] = stamp_of(path)
 
         def finish(_: None) -> None:
-            if project.collection.lineage is self._session.collection.lineage:
+            if any(self._session.database_of(own.collection) for own in project.databases):
                 self.path, self._saved = path, project
                 self._touched()
             self._remember(str(path))
@@ -134,10 +140,39 @@ class Documents(QObject):
 
     def _work(self) -> object:
         return self._session.is_open and (
-            self._session.collection,
+            [database.collection for database in self._session.databases],
             self._runs.own,
             self._session.settings,
         )
+
+    def _add(self, collection: Collection) -> None:
+        session = self._session
+        places = [database.collection.source.locations for database in session.databases]
+        if collection.source.locations in places:
+            name = session.names[places.index(collection.source.locations)]
+            self._jobs.refused.emit(f"The project has these images already, as {name}.")
+        else:
+            session.add(collection)
+
+    def _found(self, lost: Database, collection: Collection) -> None:
+        """Every revision of the database gets the images, so that its runs have them too."""
+        session = self._session
+        if session.database_of(lost.collection) is None:
+            return
+
+        @cache
+        def moved(old: Collection) -> Collection:
+            if old is lost.collection and old.revision == collection.revision:
+                return collection
+            return replace(old, source=collection.source) if lost.holds(old) else old
+
+        assert self._unopened is not None
+        kept = [replace(r, collections=[*map(moved, r.collections)]) for r in self._unopened.runs]
+        self._unopened = replace(self._unopened, runs=kept)
+        self._runs.move(moved)
+        found = partial(replace, collection=collection)
+        session.set_databases([found(d) if d.holds(collection) else d for d in session.databases])
+        session.switch(collection)
 
     def _show(self, request: Request, opened: Opened) -> None:
         spec, project = request.spec, opened.project
@@ -148,7 +183,9 @@ class Documents(QObject):
         if self.path:
             self._stamps[self.path.resolve()] = project.based_on if recovered else opened.stamp
         self._unopened = project.unopened
-        self._session.open(project.collection, project.settings, keep_methods=file is None)
+        self._session.open(
+            project.collection, project.settings, project.listed, keep_methods=file is None
+        )
         self._runs.restart(project.runs, project.unopened.last_number)
         self._saved = None if recovered or request.relink or request.update else self._project()
         if not (recovered or spec.test or (project.collection.source.synthetic and not file)):
@@ -159,16 +196,20 @@ class Documents(QObject):
 
     def _framed(self, before: Collection) -> None:
         if self._saved and self._saved.collection is before and self.path is None:
-            self._saved = replace(self._saved, collection=self._session.collection)
+            self._saved = self._saved.with_collection(self._session.collection)
             self._touched()
 
     def _project(self) -> "Project":
         from tdcs_gui.project.project import Project
 
         assert self._unopened is not None
-        session = self._session
+        session, databases = self._session, self._session.databases
+        settings = session.experiment
+        if len(databases) > 1:
+            # The methods that need colour stay, for the other databases.
+            settings = session.experiment_on(Database(session.collection, tuple(settings.crops)))
         return Project(
-            session.collection, session.experiment, self._runs.own, unopened=self._unopened
+            session.collection, settings, self._runs.own, databases, unopened=self._unopened
         )
 
     def _write(self, job: Job, project: "Project", path: Path) -> None:
@@ -216,3 +257,11 @@ class Documents(QObject):
     def _remember(self, path: str) -> None:
         others = [other for other in self.recent() if other != path]
         QSettings().setValue("recent", [path, *others][:_MOST_RECENT])
+
+
+def _content(project: "Project", with_settings: bool) -> object:
+    """What a save would keep. Which database is on show is no part of that."""
+    databases = project.databases
+    work = [(own.collection, own.name) for own in databases], list(project.runs)
+    shared = replace(project.settings.on_images([""]).with_answers(Answers()), crops=())
+    return (work, [own.crops for own in databases], shared) if with_settings else work

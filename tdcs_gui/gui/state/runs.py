@@ -18,10 +18,12 @@ from tdcs_gui.experiment.spec import Experiment, Kind, Measure
 from tdcs_gui.gui.jobs import Job, Jobs
 from tdcs_gui.gui.state.preferences import network_problem
 from tdcs_gui.gui.state.session import Session
+from tdcs_gui.project.database import Database
 
 if TYPE_CHECKING:
     from tdcs_gui.experiment.loading import ExperimentData
     from tdcs_gui.experiment.method_result import Variant
+    from tdcs_gui.experiment.studies.result import StudyResult
     from tdcs_gui.experiment.sweep_result import SweepResult
     from tdcs_gui.project.history import Outcome, Run
 
@@ -38,6 +40,8 @@ class Live:
     state: Literal["running", "cancelled", "failed"] = "running"
     steps: dict["Variant", list[Step]] = field(default_factory=dict)
     sweep: "SweepResult | None" = None
+    #: The databases that a study has finished.
+    study: "StudyResult | None" = None
     started: float = field(default_factory=monotonic)
     is_ranking: bool = False
 
@@ -51,6 +55,15 @@ class SweepPlan:
     measure: Measure = "rank1"
 
 
+@dataclass(frozen=True)
+class StudyPlan:
+    """Whether the next run is on all the databases, and which curves it adds on each."""
+
+    is_on: bool = False
+    over: tuple[str, ...] = ()
+    measure: Measure = "rank1"
+
+
 class Runs(QObject):
     #: The forms must hand over whatever is still being typed.
     about_to_start = Signal()
@@ -59,7 +72,7 @@ class Runs(QObject):
     advanced = Signal()
     #: The history, the selection or `live` changed.
     changed = Signal()
-    #: `sweep_plan` changed.
+    #: `sweep_plan` or `study_plan` changed.
     planned = Signal()
 
     def __init__(self, jobs: Jobs, session: Session) -> None:
@@ -68,7 +81,7 @@ class Runs(QObject):
         self.history: list[Run] = []
         self.selected: Run | None = None
         self.live: Live | None = None
-        self.sweep_plan = SweepPlan()
+        self.sweep_plan, self.study_plan = SweepPlan(), StudyPlan()
         self._overlaid: list[Run] = []
         #: Why the method forms cannot be run as they stand.
         self.form_problem = ""
@@ -76,6 +89,7 @@ class Runs(QObject):
         #: The highest number of a run that the project keeps but cannot show.
         self._last_unopened = 0
         jobs.changed.connect(self._notice_end)
+        session.databases_changed.connect(self._follow_databases)
 
     @property
     def busy(self) -> bool:
@@ -83,12 +97,15 @@ class Runs(QObject):
 
     @property
     def own(self) -> list["Run"]:
-        """The runs on the dataset that is open."""
-        return [
-            run
-            for run in self.history
-            if run.collection.lineage is self._session.collection.lineage
-        ]
+        """The runs of the project that is open."""
+        lineages = {database.collection.lineage for database in self._session.databases}
+        return [run for run in self.history if {c.lineage for c in run.collections} <= lineages]
+
+    @property
+    def _at_hand(self) -> list["Run"]:
+        """The project's studies, and its other runs on the database on show."""
+        lineage = self._session.collection.lineage
+        return [r for r in self.own if r.kind == "study" or r.collection.lineage is lineage]
 
     def shown(self, kind: Kind) -> "Run | None":
         return self._shown.get(kind)
@@ -102,7 +119,7 @@ class Runs(QObject):
     @property
     def ranking(self) -> "Run | None":
         """The open dataset's latest ranking of colour spaces."""
-        return next((run for run in reversed(self.own) if run.is_ranking), None)
+        return next((run for run in reversed(self._at_hand) if run.is_ranking), None)
 
     def select(self, run: "Run") -> None:
         self._show(run, [])
@@ -144,19 +161,42 @@ class Runs(QObject):
 
     def delete(self, run: "Run") -> None:
         self.history.remove(run)
-        self._show_latest(self.own)
+        self._show_latest()
 
     def restart(self, runs: Sequence["Run"], last_unopened: int = 0) -> None:
         """Show a newly opened dataset's runs. Those of earlier datasets stay in the history."""
         self._last_unopened = last_unopened
         self.history += runs
         self.live = None
-        self._show_latest(runs)
+        self._show_latest()
+        study = self.shown("study")
+        like = study.outcome.spec if study else None
+        self.plan_study(like, is_on=bool(study) and study is self.selected)
         if sweep := self.shown("sweep"):
             self.plan_sweep(sweep.outcome.spec, is_on=sweep is self.selected)
 
-    def _show_latest(self, runs: Sequence["Run"]) -> None:
-        runs = [run for run in runs if not run.is_ranking]
+    def move(self, moved: Callable[[Collection], Collection]) -> None:
+        """Give the runs the collections that stand for theirs, now that their images are found."""
+        for run in self.history:
+            if (collections := [*map(moved, run.collections)]) != run.collections:
+                self._swap(run, run.on_collections(collections))
+
+    def open_part(self, study: "Run", index: int) -> None:
+        """Show a study's comparison on one database as a run of its own."""
+        from tdcs_gui.experiment.studies.result import StudyResult
+
+        assert isinstance(study.outcome, StudyResult)
+        if comparison := study.outcome.databases[index].comparison:
+            known = next((run for run in self.history if run.outcome is comparison), None)
+            self.select(known or self._record([study.collections[index]], comparison))
+
+    def _follow_databases(self) -> None:
+        if self.live and self.live.state != "running":
+            self.live = None
+        self._show_latest()
+
+    def _show_latest(self) -> None:
+        runs = [run for run in self._at_hand if not run.is_ranking]
         self._shown, self._overlaid = {run.kind: run for run in runs}, []
         self.selected = runs[-1] if runs else None
         self.changed.emit()
@@ -169,11 +209,24 @@ class Runs(QObject):
     def plan_sweep(self, like: Experiment | None, *, is_on: bool = True) -> None:
         plan = SweepPlan(over=tuple(like.over), measure=like.measure) if like else self.sweep_plan
         self.set_sweep_plan(replace(plan, is_on=is_on))
+        if is_on:
+            self.plan_study(None, is_on=False)
+
+    def set_study_plan(self, plan: StudyPlan) -> None:
+        if plan != self.study_plan:
+            self.study_plan = plan
+            self.planned.emit()
+
+    def plan_study(self, like: Experiment | None, *, is_on: bool = True) -> None:
+        plan = StudyPlan(over=tuple(like.over), measure=like.measure) if like else self.study_plan
+        self.set_study_plan(replace(plan, is_on=is_on))
 
     def start(self) -> None:
         """Run what the Experiment page says."""
         self.about_to_start.emit()
-        if self.sweep_plan.is_on:
+        if self.study_plan.is_on:
+            self.study()
+        elif self.sweep_plan.is_on:
             self.sweep(self.sweep_plan.over, self.sweep_plan.measure)
         else:
             self.train()
@@ -211,6 +264,33 @@ class Runs(QObject):
             self._start(
                 "sweep", compute, over=over, measure=measure, select="validation", baseline=""
             )
+
+    def study(self) -> None:
+        """Run the methods on every database of the project, with the plan's curves."""
+        if self._forms_are_sound():
+            self._session.once_framed(self._study_now)
+
+    def _study_now(self) -> None:
+        from tdcs_gui.experiment.variants import default_methods
+
+        session, plan = self._session, self.study_plan
+        databases = session.databases
+        color = session.overview is None or session.overview.summary.color
+        methods = session.settings.methods or default_methods(color=color)
+        shared = partial(replace, methods=methods, over=plan.over, measure=plan.measure)
+        specs = [shared(session.experiment_on(own), database=own.name) for own in databases]
+
+        def work(job: Job) -> "StudyResult":
+            from tdcs_gui.api.studies import run_study
+
+            return run_study(
+                specs,
+                callback=job.callback,
+                on_database=partial(job.post, self._show_study),
+                collections=[_images_of(own) for own in databases],
+            )
+
+        self._launch("study", work, [own.collection for own in databases])
 
     def reproduce(self, preset: str) -> None:
         def compute(job: Job, collection: Collection, spec: Experiment) -> "Outcome":
@@ -250,29 +330,42 @@ class Runs(QObject):
 
     def _start_now(self, kind: Kind, compute: Compute, settings: dict[str, Any]) -> None:
         collection, spec = self._session.collection, replace(self._session.experiment, **settings)
-        is_ranking = "methods" in settings
+        self._launch(
+            kind,
+            lambda job: compute(job, collection, spec),
+            [collection],
+            is_ranking="methods" in settings,
+        )
 
-        def finish(outcome: "Outcome") -> None:
-            from tdcs_gui.project.history import Run
+    def _record(self, collections: Sequence[Collection], outcome: "Outcome | StudyResult") -> "Run":
+        from tdcs_gui.project.history import Run
 
-            number = max([self._last_unopened, *(run.number for run in self.history)]) + 1
-            self.history.append(
-                Run(number, datetime.now().isoformat(timespec="seconds"), collection, outcome)
-            )
-            self.live = None
+        number = max([self._last_unopened, *(run.number for run in self.history)]) + 1
+        finished = datetime.now().isoformat(timespec="seconds")
+        self.history.append(Run(number, finished, collections[0], outcome, others=collections[1:]))
+        return self.history[-1]
+
+    def _launch(
+        self,
+        kind: Kind,
+        work: Callable[[Job], "Outcome | StudyResult"],
+        collections: Sequence[Collection],
+        *,
+        is_ranking: bool = False,
+    ) -> None:
+        def finish(outcome: "Outcome | StudyResult") -> None:
+            run, self.live = self._record(collections, outcome), None
             if is_ranking:
                 self.changed.emit()
             else:
-                self.select(self.history[-1])
+                self.select(run)
 
         def refuse(error: InputError) -> None:
             self._end("failed")
             self._jobs.refused.emit(str(error))
 
         self.live = None
-        self._jobs.replace(
-            _LANE, lambda job: compute(job, collection, spec), finish, refuse, "Training"
-        )
+        self._jobs.replace(_LANE, work, finish, refuse, "Training")
         self.live = Live(kind, is_ranking=is_ranking)
         self.started.emit()
         self.changed.emit()
@@ -287,6 +380,11 @@ class Runs(QObject):
         self.live.sweep = sweep
         self.advanced.emit()
 
+    def _show_study(self, study: "StudyResult") -> None:
+        assert self.live is not None
+        self.live.study = study
+        self.advanced.emit()
+
     def _notice_end(self) -> None:
         if not self.busy:
             self._end("cancelled")
@@ -295,3 +393,12 @@ class Runs(QObject):
         if self.live and self.live.state == "running":
             self.live.state = state
             self.changed.emit()
+
+
+def _images_of(database: Database) -> Collection | InputError:
+    missing = database.missing
+    return (
+        InputError(f"{missing.cause} Find them on the Data page.")
+        if missing
+        else database.collection
+    )

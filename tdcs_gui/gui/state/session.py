@@ -1,4 +1,4 @@
-"""The open dataset, its edits and the settings."""
+"""The project's databases, the one on show, its edits, and the settings."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,6 +17,7 @@ from tdcs_gui.experiment.spec import AUTO, Experiment
 from tdcs_gui.gui.jobs import Job, Jobs
 from tdcs_gui.gui.state.overview import Overview, overview
 from tdcs_gui.gui.state.preferences import detector_model, with_network
+from tdcs_gui.project.database import Database, names_of
 
 if TYPE_CHECKING:
     from tdcs_gui.data.faces.framing import Framing
@@ -34,15 +35,38 @@ class _Edit(QUndoCommand):
         self._states = (session.collection, session.crop_set_name), (after, crop_set)
 
     def undo(self) -> None:
-        self._session.show(*self._states[0])
+        self._show(*self._states[0])
 
     def redo(self) -> None:
-        self._session.show(*self._states[1])
+        self._show(*self._states[1])
+
+    def _show(self, collection: Collection, crop_set: str) -> None:
+        """An edit of another database is undone in sight."""
+        self._session.switch(collection)
+        self._session.show(collection, crop_set)
+
+
+class _Removal(QUndoCommand):
+    def __init__(self, session: "Session", index: int) -> None:
+        super().__init__(f"Remove {session.names[index]}")
+        self._session, self._index, self._database = session, index, session.databases[index]
+
+    def undo(self) -> None:
+        databases = self._session.databases
+        databases.insert(self._index, self._database)
+        self._session.set_databases(databases)
+
+    def redo(self) -> None:
+        session, removed = self._session, self._database
+        self._database = next(own for own in session.databases if own.holds(removed.collection))
+        session.set_databases([own for own in session.databases if own != self._database])
 
 
 class Session(QObject):
-    #: Another dataset or project was opened.
+    #: Another dataset or project was opened, or another of its databases is on show.
     opened = Signal()
+    #: A database was added, removed, renamed or found, or another is on show.
+    databases_changed = Signal()
     #: The samples, the crops or the chosen crop set changed.
     edited = Signal()
     settings_changed = Signal()
@@ -58,6 +82,8 @@ class Session(QObject):
         super().__init__(jobs)
         self._jobs = jobs
         self._collection: Collection | None = None
+        #: The entry of the one on show is only brought up to date by `databases`.
+        self._listed: list[Database] = []
         self._samples: dict[str, Sample] = {}
         self.undo_stack = QUndoStack(self)
         self.settings = Experiment("")
@@ -86,6 +112,23 @@ class Session(QObject):
         return self._collection
 
     @property
+    def databases(self) -> list[Database]:
+        """Of the project, in order. One whose framing is undecided has the crop set "auto"."""
+
+        def shown(own: Database) -> Database:
+            color = self.overview.summary.color if self.overview else own.color
+            return replace(own, collection=self.collection, crops=self._crops, color=color)
+
+        return [shown(own) if own.holds(self.collection) else own for own in self._listed]
+
+    @property
+    def names(self) -> list[str]:
+        return names_of(self._listed)
+
+    def database_of(self, collection: Collection) -> Database | None:
+        return next((own for own in self.databases if own.holds(collection)), None)
+
+    @property
     def crop_set(self) -> CropSet:
         return self.collection.crop_sets[self.crop_set_name]
 
@@ -111,30 +154,78 @@ class Session(QObject):
     @property
     def experiment(self) -> Experiment:
         """The settings, with the crop sets to train on and the methods that suit the images."""
-        spec = with_network(self.settings)
-        if self.is_framing:
-            return replace(spec, crops=(AUTO,), detector_model=detector_setting(detector_model()))
-        others = [name for name in self.collection.crop_sets if name != self.crop_set_name]
-        spec = replace(spec, crops=(self.crop_set_name, *others * self.compare_crop_sets))
-        if self.overview is None:
+        spec = self.experiment_on(Database(self.collection, self._crops))
+        if self.is_framing or self.overview is None:
             return spec
         from tdcs_gui.experiment.variants import suited  # noqa: PLC0415 - slow to import
 
         return suited(spec, color=self.overview.summary.color)
 
+    def experiment_on(self, database: Database) -> Experiment:
+        """The settings on any of the databases, with all the methods."""
+        spec = replace(with_network(self.settings), crops=database.crops)
+        if database.crops == (AUTO,):
+            spec = replace(spec, detector_model=detector_setting(detector_model()))
+        return spec if database.holds(self.collection) else _on(spec, database.collection)
+
+    @property
+    def _crops(self) -> tuple[str, ...]:
+        if self.is_framing:
+            return (AUTO,)
+        others = [name for name in self.collection.crop_sets if name != self.crop_set_name]
+        return (self.crop_set_name, *others * self.compare_crop_sets)
+
     def find(self, key: str) -> Sample | None:
         return self._samples.get(key)
 
-    def open(self, collection: Collection, settings: Experiment, *, keep_methods: bool) -> None:
-        self._once_framed = None
-        self._jobs.cancel(FRAMING, "overview", "find boxes", "find eyes", "edit", "reread", "train")
+    def open(
+        self,
+        collection: Collection,
+        settings: Experiment,
+        databases: Sequence[Database] = (),
+        *,
+        keep_methods: bool,
+    ) -> None:
+        """Show `collection`, which is one of the `databases` if there are any."""
+        self._jobs.cancel("train")
         self.undo_stack.clear()
         methods = self.settings.methods if keep_methods else settings.methods
-        self.settings = replace(settings, crops=(), over=(), methods=methods)
-        self.compare_crop_sets = len(settings.crops) > 1
+        self.settings = replace(settings, crops=(), over=(), methods=methods, database="")
+        self._listed = list(databases or [Database(collection)])
+        self._take_up(collection, settings.crops)
+
+    def add(self, collection: Collection) -> None:
+        """Add a database to the project, and show it."""
+        self._listed = [*self.databases, Database(collection)]
+        self.switch(collection)
+
+    def switch(self, collection: Collection) -> None:
+        """Show the database that this is a revision of. A run that is under way goes on."""
+        if collection.lineage is not self.collection.lineage:
+            self._listed = self.databases
+            database = next(own for own in self._listed if own.holds(collection))
+            self.settings = _on(self.settings, database.collection)
+            self._take_up(database.collection, database.crops)
+            self.databases_changed.emit()
+
+    def remove(self, index: int) -> None:
+        """It can be undone."""
+        self.undo_stack.push(_Removal(self, index))
+
+    def set_databases(self, databases: Sequence[Database]) -> None:
+        """If the one on show is not among them, the first whose images are there is shown."""
+        if not any(own.holds(self.collection) for own in databases):
+            self.switch(next(own for own in databases if not own.missing).collection)
+        self._listed = list(databases)
+        self.databases_changed.emit()
+
+    def _take_up(self, collection: Collection, crops: Sequence[str]) -> None:
+        self._once_framed = None
+        self._jobs.cancel(FRAMING, "overview", "find boxes", "find eyes", "edit", "reread")
+        self.compare_crop_sets = len(crops) > 1
         self.overview, self.overview_problem, self.selection = None, "", []
-        self._adopt(collection, next(iter(settings.crops), ""))
-        if set(settings.crops) <= {AUTO} - collection.crop_sets.keys():
+        self._adopt(collection, next(iter(crops), ""))
+        if set(crops) <= {AUTO} - collection.crop_sets.keys():
             self._start_framing()
         self._start_overview()
         self.opened.emit()
@@ -250,6 +341,10 @@ class Session(QObject):
     def _overview_refused(self, error: InputError) -> None:
         self.overview, self.overview_problem = None, str(error)
         self.overview_changed.emit()
+
+
+def _on(settings: Experiment, collection: Collection) -> Experiment:
+    return settings.on_images(collection.source.locations).with_answers(collection.origin.answers)
 
 
 def _what_the_overview_shows(settings: Experiment) -> object:

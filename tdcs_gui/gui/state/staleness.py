@@ -3,12 +3,17 @@
 from dataclasses import replace
 
 from tdcs_gui.core.errors import InputError
+from tdcs_gui.data.collection import Collection
+from tdcs_gui.data.summary import DatasetSummary
 from tdcs_gui.experiment.design import Design
 from tdcs_gui.experiment.presets.catalogue import as_presets_run
-from tdcs_gui.experiment.spec import Experiment
+from tdcs_gui.experiment.spec import AUTO, Experiment
+from tdcs_gui.experiment.studies.result import StudyResult
+from tdcs_gui.experiment.variants import suited
 from tdcs_gui.gui.state.preferences import with_network
 from tdcs_gui.gui.state.session import Session
-from tdcs_gui.project.history import Run
+from tdcs_gui.project.database import Database
+from tdcs_gui.project.history import Run, same_images
 
 _IN_THE_WINDOW = {
     "crop": "crops",
@@ -22,29 +27,51 @@ _IN_THE_WINDOW = {
 
 def staleness(run: Run, session: Session) -> str:
     """Why `run` is stale; empty if it is not."""
-    if run.collection.lineage is not session.collection.lineage:
-        return f"It was made from another dataset, {run.outcome.dataset.name}."
-    if not run.same_images(session.collection):
+    outcome = run.outcome
+    if not isinstance(outcome, StudyResult):
+        return _why_stale(run, run.collection, outcome.spec, outcome.dataset, session)
+    for collection, own in zip(run.collections, outcome.databases, strict=True):
+        if session.database_of(collection) is None:
+            return f"It includes {own.name}, which is not in this project."
+        seen = own.comparison and own.comparison.dataset
+        if seen and (reason := _why_stale(run, collection, own.spec, seen, session)):
+            return reason if reason.startswith("These") else f"{own.name}: {reason}"
+    return ""
+
+
+def _why_stale(
+    run: Run, collection: Collection, then: Experiment, seen: DatasetSummary, session: Session
+) -> str:
+    if (database := session.database_of(collection)) is None:
+        return f"It was made from another dataset, {seen.name}."
+    # A study frames a database that was not yet, just as the window does when it is next shown.
+    framed_since = AUTO in then.crops and collection.samples == database.collection.samples
+    if not same_images(collection, database.collection, then.crops):
         return "The crops or labels have changed since."
     overview = session.overview
-    comparable = overview and overview.holds(run.collection, run.outcome.spec)
-    if overview and comparable and overview.summary.content != run.outcome.dataset.content:
+    if overview and overview.holds(collection, then) and overview.summary.content != seen.content:
         return "The image files have changed since."
     try:
-        changed = Design.of(run.outcome.spec).differences(Design.of(_repeated_now(run, session)))
+        now = _repeated_now(run, then, database, session)
+        now = replace(now, crops=then.crops) if framed_since else now
+        changed = Design.of(then).differences(Design.of(now))
     except InputError:
         return "The settings have changed since."
     names = [_IN_THE_WINDOW.get(name, name) for name in changed]
     return f"These settings have changed since: {', '.join(names)}." if names else ""
 
 
-def _repeated_now(run: Run, session: Session) -> Experiment:
+def _repeated_now(run: Run, then: Experiment, database: Database, session: Session) -> Experiment:
     """What the window would run if the user asked for the same kind of run again."""
-    then, now = run.outcome.spec, session.experiment
+    is_shown = database.holds(session.collection)
+    now = session.experiment_on(database)
+    if run.kind == "study":
+        return with_network(replace(now, methods=now.methods or then.methods))
+    now = session.experiment if is_shown else suited(now, color=database.color)
     if run.kind == "reproduction":
         return as_presets_run(replace(now, crops=then.crops, repeats=then.repeats))
     if now.split == "auto":
-        known = session.overview if session.settled else None
+        known = session.overview if session.settled and is_shown else None
         now = replace(now, split=known.protocol if known else then.split)
     if not now.methods or run.is_ranking:
         now = with_network(replace(now, methods=then.methods))

@@ -102,16 +102,28 @@ class Revision(Record):
     crop_sets: dict[str, CropSet]
 
 
-class Database(Record):
+class DatabaseHeading(Record, kw_only=True):
     #: One, or a training and a test one.
     locations: list[Location]
+    #: The user's own name for it.
+    name: str = ""
+    #: The crop sets that its runs take. With none, those of the project's settings.
+    crops: tuple[str, ...] = ()
+    #: False once its images are known to be gray.
+    color: bool = True
+
+    def is_whole(self) -> bool:
+        return len(self.locations) in (1, 2)
+
+
+class Database(DatabaseHeading):
     origins: list[Origin]
     #: The first is the current one.
     revisions: list[Revision]
 
     def is_whole(self) -> bool:
         return (
-            len(self.locations) in (1, 2)
+            super().is_whole()
             and bool(self.revisions)
             and all(
                 r.samples and r.samples[0].paths and r.crop_sets and r.origin < len(self.origins)

@@ -1,7 +1,7 @@
 """The content of a `.tdcs` file."""
 
 from tdcs_gui.storage.schemas.base import Count, Record
-from tdcs_gui.storage.schemas.database import Database
+from tdcs_gui.storage.schemas.database import Database, DatabaseHeading
 from tdcs_gui.storage.schemas.outcomes import Comparison, Reproduction, Settings, Sweep
 
 
@@ -12,17 +12,48 @@ class RevisionUsed(Record):
     revision: Count
 
 
+class Gap(Record):
+    reason: str
+    method: str
+    over: str
+    is_failure: bool
+
+
+class DatabaseResult(Record):
+    name: str
+    spec: Settings
+    comparison: Comparison | None
+    sweeps: list[Sweep]
+    gaps: list[Gap]
+
+
+class Study(Record, tag="study"):
+    databases: list[DatabaseResult]
+    versions: dict[str, str]
+
+    def is_whole(self) -> bool:
+        methods = {database.spec.methods for database in self.databases}
+        return len(methods) == 1 and any(database.comparison for database in self.databases)
+
+
+class StudyPart(Record):
+    """What is kept in the cache for a study that starts again."""
+
+    outcome: Comparison | Sweep
+
+
 class RunHeading(Record):
     number: Count
     #: Local time in ISO 8601.
     finished: str
+    #: One, or one for each database of a study.
     revisions: list[RevisionUsed]
     #: The methods that must be installed to open it, with their options.
     methods: list[str]
 
 
 class Run(RunHeading):
-    outcome: Comparison | Sweep | Reproduction
+    outcome: Comparison | Sweep | Reproduction | Study
     #: The user's own name for it.
     name: str = ""
 
@@ -30,7 +61,9 @@ class Run(RunHeading):
 class SettingsOnly(Record):
     """A part of `Project`, which is quick to read."""
 
+    databases: list[DatabaseHeading]
     settings: Settings
+    shown: Count = 0
 
 
 class Outline(Record):
@@ -39,6 +72,7 @@ class Outline(Record):
     databases: list[Database]
     settings: Settings
     runs: list[RunHeading]
+    shown: Count = 0
 
 
 class Project(Record):
@@ -47,3 +81,5 @@ class Project(Record):
     runs: list[Run]
     #: In a recovery copy, the state of the project file that it is newer than.
     based_on: tuple[int, int, int] | None
+    #: The index of the database that the window showed.
+    shown: Count = 0

@@ -8,6 +8,7 @@ from tdcs_gui.gui.actions import Commands
 from tdcs_gui.gui.panel import Panel
 from tdcs_gui.gui.panels.dataset.checks import FoundNotice, HealthLine
 from tdcs_gui.gui.panels.dataset.crop_sets_bar import CropSetsBar
+from tdcs_gui.gui.panels.dataset.databases_bar import DatabasesBar
 from tdcs_gui.gui.panels.dataset.editor import CropEditor
 from tdcs_gui.gui.panels.dataset.gallery import Gallery
 from tdcs_gui.gui.panels.dataset.image_commands import ImageCommands
@@ -24,6 +25,8 @@ class DatasetPanel(Panel):
         super().__init__(workspace)
         self.gallery = gallery = Gallery(workspace)
         self.grid = gallery.grid
+        self.databases = DatabasesBar(workspace)
+        self.session.databases_changed.connect(self.invalidate)
         self.notes = ReadingNotes(workspace)
         self.crop_sets = CropSetsBar(workspace)
         self.found = FoundNotice(gallery.show_only)
@@ -37,7 +40,7 @@ class DatasetPanel(Panel):
         self._splitter.setSizes([1620, 880])
         if isinstance(state := QSettings().value(_SETTING), QByteArray):
             self._splitter.restoreState(state)
-        self.setLayout(column((self._splitter, 1), self.notes))
+        self.setLayout(column(self.databases, (self._splitter, 1), self.notes))
         self._image_commands = ImageCommands(workspace, gallery, self.editor)
         self._commands = Commands(self)
         gallery.listed.connect(lambda: self.found.show_state(self.session, self.grid.listing))
@@ -59,6 +62,6 @@ class DatasetPanel(Panel):
         QSettings().setValue(_SETTING, self._splitter.saveState())
 
     def refresh(self) -> None:
-        for part in (self.gallery, self.notes, self.crop_sets, self.editor):
+        for part in (self.databases, self.gallery, self.notes, self.crop_sets, self.editor):
             part.refresh()
         self.health.show_overview(self.session.overview)

@@ -16,6 +16,7 @@ from tdcs_gui.gui.panels.experiment.convergence import ASPECTS, Convergence
 from tdcs_gui.gui.panels.experiment.method_rows import MethodRows
 from tdcs_gui.gui.panels.experiment.network_form import NetworkForm
 from tdcs_gui.gui.panels.experiment.protocol_form import InputForm, ProtocolForm
+from tdcs_gui.gui.panels.experiment.study_form import StudyForm
 from tdcs_gui.gui.panels.experiment.sweep_form import SweepForm
 from tdcs_gui.gui.state.runs import Live
 from tdcs_gui.gui.state.workspace import Workspace
@@ -47,12 +48,15 @@ class ExperimentPanel(ResultPanel):
         self.methods, self.sweep = MethodRows(workspace), SweepForm(workspace)
         self.protocol, self.inputs = ProtocolForm(self.session), InputForm(self.session)
         self.network = NetworkForm(self.session)
+        self.study = StudyForm(workspace)
+        self._sweep_section = boxed(_section("SWEEP", self.sweep))
         sections = column(
             self.methods,
             self.network,
             _section("PROTOCOL", self.protocol),
             _section("IMAGES AND SCORES", self.inputs),
-            _section("SWEEP", self.sweep),
+            _section("STUDY", self.study),
+            self._sweep_section,
             STRETCH,
         )
         sections.setSpacing(GAP + GAP // 2)
@@ -87,7 +91,8 @@ class ExperimentPanel(ResultPanel):
         self.runs.advanced.connect(self.invalidate)
         for box in self._left.findChildren(QSpinBox):
             self.runs.about_to_start.connect(box.interpretText)
-        self.runs.planned.connect(self._show_sweep_form)
+        self.runs.planned.connect(self._show_plan)
+        self.session.databases_changed.connect(self.invalidate)
         workspace.jobs.changed.connect(self._show_elapsed)
 
     @property
@@ -103,8 +108,12 @@ class ExperimentPanel(ResultPanel):
         if not (live and live.state == "running" and self._replayed is live):
             for part in (self.methods, self.network, self.protocol, self.inputs, self.sweep):
                 part.refresh()
+            self.study.refresh()
+        is_study = self.runs.study_plan.is_on
+        self._sweep_section.setVisible(not is_study)
+        sweep_or_train = "Run the sweep" if self.runs.sweep_plan.is_on else "Train"
         for start in (self.start, *self.placeholder.buttons):
-            start.setText("Run the sweep" if self.runs.sweep_plan.is_on else "Train")
+            start.setText("Run the study" if is_study else sweep_or_train)
             start.setEnabled(not busy)
         self.cancel.setVisible(busy)
         self.show_state(has_content=has_content, live=live is not None)
@@ -128,11 +137,12 @@ class ExperimentPanel(ResultPanel):
             self.answer.show_run(run)
             self._show_run()
 
-    def _show_sweep_form(self) -> None:
+    def _show_plan(self) -> None:
         self.invalidate()
-        if self.runs.sweep_plan.is_on:
+        if self.runs.sweep_plan.is_on or self.runs.study_plan.is_on:
+            form = self.study if self.runs.study_plan.is_on else self.sweep
             # Later, once the form has grown.
-            QTimer.singleShot(60, self, lambda: self._forms.ensureWidgetVisible(self.sweep, 0, GAP))
+            QTimer.singleShot(60, self, lambda: self._forms.ensureWidgetVisible(form, 0, GAP))
 
     def _recorded(self) -> dict[Variant, list[ShownStep]]:
         results = self.comparison.results if self.comparison else []
