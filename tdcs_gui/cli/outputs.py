@@ -4,9 +4,8 @@ from argparse import Namespace
 
 from tdcs_gui.cli.terminal import ProgressLine
 from tdcs_gui.core.errors import InputError
-from tdcs_gui.experiment.studies.result import StudyResult
 from tdcs_gui.project import export
-from tdcs_gui.project.history import Outcome
+from tdcs_gui.project.report import Reported
 from tdcs_gui.system.atomic import require_empty_folder
 
 
@@ -22,7 +21,7 @@ def check_outputs(arguments: Namespace) -> None:
 
 def write_outputs(
     arguments: Namespace,
-    outcome: Outcome | StudyResult,
+    outcome: Reported,
     images: export.Images,
     progress: ProgressLine,
 ) -> None:

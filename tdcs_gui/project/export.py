@@ -18,7 +18,7 @@ from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.scorers import SubspaceScorer
 from tdcs_gui.experiment.studies.result import StudyResult
 from tdcs_gui.project.history import Outcome, data_of
-from tdcs_gui.project.report import build_report
+from tdcs_gui.project.report import Reported, build_report
 from tdcs_gui.reports.blocks import Figure, Pictures, Table, slug
 from tdcs_gui.reports.csv_files import figure_csv, table_csv
 from tdcs_gui.reports.figure_style import REPORT_STYLE, FigureStyle
@@ -43,14 +43,12 @@ def checked_suffix(path: Path, allowed: Sequence[str]) -> str:
     return path.suffix.lower()
 
 
-def save_report(
-    outcome: Outcome | StudyResult, path: Path | str, callback: Callback = no_callback
-) -> None:
+def save_report(outcome: Reported, path: Path | str, callback: Callback = no_callback) -> None:
     """Write the whole report of a run.
 
     Parameters
     ----------
-    outcome : RunResult, SweepResult, Reproduction or StudyResult
+    outcome : RunResult, SweepResult, Reproduction, StudyResult or ScoreResults
     path : str or path
         Ends in `.html` or `.pdf`.
     callback : callable, optional
@@ -114,7 +112,7 @@ def save_scores(run: RunResult, result: MethodResult, data: ExperimentData, path
 
 
 def export_all(
-    outcome: Outcome | StudyResult, images: Images, folder: Path, callback: Callback = no_callback
+    outcome: Reported, images: Images, folder: Path, callback: Callback = no_callback
 ) -> None:
     """Write the reports, and every table, figure and score matrix, into a new or empty folder.
 
@@ -138,16 +136,14 @@ def _write_all(files: Sequence[_File], folder: Path, callback: Callback) -> None
     callback(len(files), len(files), "Exporting")
 
 
-def _report_files(outcome: Outcome | StudyResult, callback: Callback) -> Iterator[_File]:
+def _report_files(outcome: Reported, callback: Callback) -> Iterator[_File]:
     for suffix in REPORT_SUFFIXES:
         yield f"report{suffix}", partial(save_report, outcome, callback=callback)
     blocks = build_report(outcome).blocks
     for number, table in enumerate((b for b in blocks if isinstance(b, Table)), 1):
         # Two tables of one report may share a title, but not a label.
         style = TableStyle(label=f"{default_label(table)}-{number}")
-        named = (
-            table if isinstance(outcome, StudyResult) else table.of_database(outcome.dataset.name)
-        )
+        named = table.of_database(outcome.dataset.name) if isinstance(outcome, Outcome) else table
         for suffix in TABLE_SUFFIXES:
             yield f"table-{number}-{slug(table.title)}{suffix}", partial(save_table, named, style)
     for number, figure in enumerate((b for b in blocks if isinstance(b, Figure)), 1):

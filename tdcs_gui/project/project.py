@@ -16,6 +16,7 @@ from tdcs_gui.data.collection import Collection
 from tdcs_gui.data.dataset import check_size
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.results import RunResult
+from tdcs_gui.experiment.scores.result import FileResult
 from tdcs_gui.experiment.spec import Experiment
 from tdcs_gui.experiment.studies.result import StudyResult
 from tdcs_gui.experiment.studies.settings import with_methods
@@ -25,6 +26,7 @@ from tdcs_gui.project.database import Database, chosen_database
 from tdcs_gui.project.format import RECORDS
 from tdcs_gui.project.history import Outcome, Run
 from tdcs_gui.project.missing import MissingImages
+from tdcs_gui.project.score_files import restore_score_file, store_score_file
 from tdcs_gui.project.stored_databases import open_database, store_database, stored_names
 from tdcs_gui.project.unopened import (
     Unopened,
@@ -54,6 +56,7 @@ class Project:
     listed: Sequence[Database] = ()
     based_on: Stamp = None
     unopened: Unopened = field(default_factory=Unopened)
+    score_files: Sequence[FileResult] = ()
 
     @property
     def databases(self) -> list[Database]:
@@ -103,6 +106,7 @@ def save_project(project: Project, path: Path, callback: Callback = no_callback)
         settings=RECORDS.store(project.unopened.put_back(project.settings)),
         runs=_store_runs(project, used),
         based_on=project.based_on,
+        score_files=tuple(map(store_score_file, project.score_files)),
         shown=project.index_of(project.collection),
     )
     PROJECT.write(path, stored)
@@ -186,13 +190,14 @@ def load_project(
             else:
                 runs.append(run)
         settings: Experiment = RECORDS.restore(stored.settings)
+        files = list(map(restore_score_file, stored.score_files))
     settings = settings.on_images(shown.collection.source.locations)
     usable = without_missing(replace(settings, crops=shown.crops or settings.crops))
     check_size(usable.size)
     for method in usable.methods:
         MethodSpec.parse(method)
     unopened = Unopened(kept, settings, notes + settings_notes(settings))
-    return Project(shown.collection, usable, runs, databases, stored.based_on, unopened)
+    return Project(shown.collection, usable, runs, databases, stored.based_on, unopened, files)
 
 
 def _read(path: Path, part: type[Stored]) -> Stored:

@@ -7,14 +7,20 @@ from tdcs_gui.core.methods.options import format_value
 from tdcs_gui.experiment.method_spec import describe
 from tdcs_gui.experiment.presets.reproduction import Reproduction
 from tdcs_gui.experiment.results import RunResult
+from tdcs_gui.experiment.scores.results import ScoreResults
 from tdcs_gui.experiment.spec import REPEATED_FLAGS
 from tdcs_gui.experiment.studies.command import shared_and_own, study_command, study_script
 from tdcs_gui.experiment.studies.result import DatabaseResult, StudyResult
 from tdcs_gui.experiment.sweep_result import SweepResult
+from tdcs_gui.experiment.views.overlay import Overlay
+from tdcs_gui.experiment.views.score_report import score_report
 from tdcs_gui.experiment.views.sections import comparison_blocks, sweep_blocks
 from tdcs_gui.experiment.views.study import database_blocks, databases_table, study_finding
 from tdcs_gui.project.history import Outcome, specs_of
 from tdcs_gui.reports.blocks import Block, Report, Table, Text
+
+#: Whatever has a report, or is one.
+Reported = Outcome | StudyResult | ScoreResults | Report
 
 NEEDS_A_PROJECT = (
     "This run used crops or labels edited by hand, which only a project holds, and none was saved. "
@@ -65,7 +71,11 @@ def database_notes(database: DatabaseResult) -> list[str]:
     return list(dict.fromkeys(note for part in parts for note in notes_of(part)))
 
 
-def build_report(outcome: Outcome | StudyResult) -> Report:
+def build_report(outcome: Reported) -> Report:
+    if isinstance(outcome, Report):
+        return outcome
+    if isinstance(outcome, ScoreResults):
+        return score_report(Overlay([], [], outcome.results))
     if isinstance(outcome, StudyResult):
         return _study_report(outcome)
     blocks: list[Block] = [

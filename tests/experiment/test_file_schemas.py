@@ -34,7 +34,8 @@ def fields_of(schema):
 )
 def test_the_schema_of_a_version_does_not_change(name, schema):
     pinned = json.loads((SAMPLES / f"{name}.schema.json").read_text("utf-8"))
-    assert fields_of(schema) == pinned, "Another schema takes a new version and a migration."
+    found = json.loads(json.dumps(fields_of(schema)))
+    assert found == pinned, "Another schema takes a new version and a migration."
 
 
 @pytest.fixture

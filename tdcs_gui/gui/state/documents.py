@@ -19,6 +19,7 @@ from tdcs_gui.gui.state.opening import Opened, Request
 from tdcs_gui.gui.state.preferences import detector_model
 from tdcs_gui.gui.state.recovery import Recovery
 from tdcs_gui.gui.state.runs import Runs
+from tdcs_gui.gui.state.score_files import ScoreFiles
 from tdcs_gui.gui.state.session import Session
 from tdcs_gui.project.database import Database
 from tdcs_gui.system.file_guard import Stamp, locked, require_unchanged, stamp_of
@@ -41,9 +42,9 @@ class Documents(QObject):
     #: A short message for the status bar.
     saved = Signal(str)
 
-    def __init__(self, jobs: Jobs, session: Session, runs: Runs) -> None:
+    def __init__(self, jobs: Jobs, session: Session, runs: Runs, scores: ScoreFiles) -> None:
         super().__init__(jobs)
-        self._jobs, self._session, self._runs = jobs, session, runs
+        self._jobs, self._session, self._runs, self._scores = jobs, session, runs, scores
         self.path: Path | None = None
         self.recovery = Recovery()
         self._saved: Project | None = None
@@ -60,6 +61,7 @@ class Documents(QObject):
             session.settings_changed,
             session.databases_changed,
             runs.changed,
+            scores.changed,
         ):
             signal.connect(self._touched)
         session.framed.connect(self._framed)
@@ -179,6 +181,7 @@ class Documents(QObject):
         file = Path(spec.dataset).absolute() if spec.from_project else None
         recovered = file is not None and self.recovery.holds(file)
         self.recovery.discard()
+        files_of_last = self._saved.score_files if self.path and self._saved else ()
         self.path = self.recovery.adopt(file) if file and recovered else file
         if self.path:
             self._stamps[self.path.resolve()] = project.based_on if recovered else opened.stamp
@@ -188,6 +191,11 @@ class Documents(QObject):
         )
         self._runs.restart(project.runs, project.unopened.last_number)
         self._saved = None if recovered or request.relink or request.update else self._project()
+        self._scores.restart(project.score_files, files_of_last)
+        if self._saved:
+            # Score files that were open already are not yet in a project's file.
+            kept = project.score_files if file else self._scores.results
+            self._saved = replace(self._saved, score_files=kept)
         if not (recovered or spec.test or (project.collection.source.synthetic and not file)):
             self._remember(str(file or project.settings.dataset))
         self._touched()
@@ -209,7 +217,12 @@ class Documents(QObject):
             # The methods that need colour stay, for the other databases.
             settings = session.experiment_on(Database(session.collection, tuple(settings.crops)))
         return Project(
-            session.collection, settings, self._runs.own, databases, unopened=self._unopened
+            session.collection,
+            settings,
+            self._runs.own,
+            databases,
+            unopened=self._unopened,
+            score_files=self._scores.results,
         )
 
     def _write(self, job: Job, project: "Project", path: Path) -> None:
@@ -262,6 +275,6 @@ class Documents(QObject):
 def _content(project: "Project", with_settings: bool) -> object:
     """What a save would keep. Which database is on show is no part of that."""
     databases = project.databases
-    work = [(own.collection, own.name) for own in databases], list(project.runs)
+    work = [(own.collection, own.name) for own in databases], [*project.runs, *project.score_files]
     shared = replace(project.settings.on_images([""]).with_answers(Answers()), crops=())
     return (work, [own.crops for own in databases], shared) if with_settings else work

@@ -27,7 +27,7 @@ class Workspace(QObject):
         self.editing = Editing(self.jobs, self.session)
         self.runs = Runs(self.jobs, self.session)
         self.score_files = ScoreFiles(self.jobs)
-        self.documents = Documents(self.jobs, self.session, self.runs)
+        self.documents = Documents(self.jobs, self.session, self.runs, self.score_files)
         self.recognition = Recognition(self.jobs, self.session)
         self.thumbnails = Thumbnails(self.jobs, self.session)
         self.documents.saved.connect(self.announced)

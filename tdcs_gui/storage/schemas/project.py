@@ -3,6 +3,7 @@
 from tdcs_gui.storage.schemas.base import Count, Record
 from tdcs_gui.storage.schemas.database import Database, DatabaseHeading
 from tdcs_gui.storage.schemas.outcomes import Comparison, Reproduction, Settings, Sweep
+from tdcs_gui.storage.schemas.scores import ScoreFile
 
 
 class RevisionUsed(Record):
@@ -81,5 +82,7 @@ class Project(Record):
     runs: list[Run]
     #: In a recovery copy, the state of the project file that it is newer than.
     based_on: tuple[int, int, int] | None
+    #: Other systems' scores, which lie over the curves.
+    score_files: tuple[ScoreFile, ...] = ()
     #: The index of the database that the window showed.
     shown: Count = 0
