@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tdcs_gui.api.experiments import reproduce, run_experiment, run_sweep
     from tdcs_gui.api.models import train_model
     from tdcs_gui.api.networks import embed_faces
+    from tdcs_gui.api.scores import ScoreFile, evaluate_scores
     from tdcs_gui.core.color.transformer import ColorSpace
     from tdcs_gui.core.errors import Cancelled, InputError
     from tdcs_gui.core.methods.base import SubspaceMethod
@@ -36,9 +37,9 @@ if TYPE_CHECKING:
 __all__ = [
     "CID", "CRC", "HOG", "LBP", "LDA", "LDA2D", "MPCA", "PCA", "PCA2D", "SRC", "STDCS", "TDCS",
     "Cancelled", "ColorSpace", "Deep", "Experiment", "Fusion", "InputError", "IsoProjection",
-    "Option", "RawPixels", "RidgeLDA", "Scorer", "SubspaceMethod", "TDCSLocal", "TIsoProjection",
-    "embed_faces", "load_dataset", "load_model", "reproduce", "run_experiment", "run_sweep",
-    "save_report", "train_model",
+    "Option", "RawPixels", "RidgeLDA", "ScoreFile", "Scorer", "SubspaceMethod", "TDCSLocal",
+    "TIsoProjection", "embed_faces", "evaluate_scores", "load_dataset", "load_model", "reproduce",
+    "run_experiment", "run_sweep", "save_report", "train_model",
 ]  # fmt: skip
 
 _HOMES = {
@@ -55,6 +56,8 @@ _HOMES = {
     "reproduce": "api.experiments",
     "train_model": "api.models",
     "embed_faces": "api.networks",
+    "evaluate_scores": "api.scores",
+    "ScoreFile": "api.scores",
     "load_model": "recognition.storage",
     "save_report": "project.export",
 }

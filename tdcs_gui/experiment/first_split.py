@@ -22,7 +22,7 @@ def first_scorer(
         return SubspaceScorer(result.model, run.spec.metric)
     method = MethodSpec.parse(result.variant.method).with_choice(result.trials[0].chosen)
     scorer = scorer_of(method.first_estimator(), run.spec.metric)
-    scorer.fit(Training(dataset, run.first_split.fit), lambda _: check_cancel())
+    scorer.fit(Training.of(scorer, dataset, run.first_split), lambda _: check_cancel())
     return scorer
 
 

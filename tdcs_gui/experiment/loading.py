@@ -17,7 +17,7 @@ from tdcs_gui.data.faces.framing import choose_framing, describe_crops
 from tdcs_gui.data.images.crops import CropSet
 from tdcs_gui.data.images.preprocessing import preprocess
 from tdcs_gui.data.protocols.plan import Plan, make_plan
-from tdcs_gui.data.protocols.registry import Sampling
+from tdcs_gui.data.protocols.registry import Sampling, lists_images
 from tdcs_gui.data.summary import DatasetSummary
 from tdcs_gui.experiment.inputs import Input, inputs_of, network_inputs
 from tdcs_gui.experiment.networks import detector_file, network_file, open_network
@@ -66,6 +66,12 @@ class ExperimentData:
         return make_plan(list(self.datasets.values()), sampling)
 
 
+def listed_by(spec: Experiment, collection: Collection) -> Collection:
+    """The samples that the experiment's protocol needs."""
+    protocol = Sampling.parse(spec.split).split if lists_images(spec.split) else None
+    return protocol.select(collection) if protocol else collection
+
+
 def load_data(
     spec: Experiment,
     collection: Collection,
@@ -79,6 +85,7 @@ def load_data(
     With `embed`, the inputs of methods that need a network get its embeddings too.
     """
     inputs, framing, decoded = inputs_of(spec), [], []
+    whole, collection = collection, listed_by(spec, collection)
     embedded = network_inputs(spec) if embed else set()
     if collection.source.features:
         _refuse_image_settings(collection, inputs, embeds=bool(embedded))
@@ -122,7 +129,7 @@ def load_data(
         framing.append("Faces are looked for with the downloaded YuNet.")
     reading = (*collection.origin.reading.lines, *framing)
     return ExperimentData(
-        collection=collection,
+        collection=whole,
         names=names,
         crop_sets=crop_sets,
         datasets={name: replace(dataset, reading=reading) for name, dataset in datasets.items()},

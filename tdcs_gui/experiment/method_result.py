@@ -1,6 +1,6 @@
 """What one method gave in a comparison."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -13,10 +13,13 @@ from tdcs_gui.core.methods.classifiers import AFTER, Classifier, subspace_of
 from tdcs_gui.core.methods.cuts import cuts_in
 from tdcs_gui.core.methods.method import Method
 from tdcs_gui.core.metrics.evaluation import Evaluation
+from tdcs_gui.core.metrics.groups import GroupCounts
+from tdcs_gui.core.metrics.open_set import OpenSet
 from tdcs_gui.core.progress import Step
 from tdcs_gui.experiment.method_spec import MethodSpec, describe
 
 REPORTED_FARS = (0.001, 0.01)
+REPORTED_FPIRS = (0.01, 0.1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +54,9 @@ class TrialResult:
     features: int
     #: The options that a search chose, such as "dims=12x12".
     chosen: str = ""
+    #: Of given pairs, at a threshold that was set on other pairs.
+    accuracy: float | None = None
+    groups: GroupCounts | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +95,12 @@ class MethodResult:
         return all(trial.evaluation.ranks is not None for trial in self.trials)
 
     @property
+    def open_sets(self) -> list[OpenSet]:
+        """One for each split, if all tested people who are not enrolled."""
+        found = [own for trial in self.trials if (own := trial.evaluation.open_set)]
+        return found if len(found) == len(self.trials) else []
+
+    @property
     def scores_people(self) -> bool:
         """Whether a score is a whole person's, so that its TAR and EER are not of pairs."""
         spec = MethodSpec.parse(self.variant.method)
@@ -108,15 +120,18 @@ class MethodResult:
         return {name: value for name, value in used.items() if name not in idle}
 
     def per_split(self, rate: str | float) -> Array:
-        """Each split's "rank1", "eer" or "auc", or its TAR at this FAR (NaN if there is none)."""
+        """Each split's "rank1", "accuracy", "eer" or "auc", or its TAR at this FAR; NaN if none."""
 
-        def read(evaluation: Evaluation) -> float | None:
+        def read(trial: TrialResult) -> float | None:
+            evaluation = trial.evaluation
+            if rate == "accuracy":
+                return trial.accuracy
             if not isinstance(rate, str):
                 return evaluation.roc.tar_at(rate)
             return evaluation.rank1 if rate == "rank1" else float(getattr(evaluation.roc, rate)())
 
         if rate not in self._rates:
-            self._rates[rate] = np.array([read(trial.evaluation) for trial in self.trials], float)
+            self._rates[rate] = np.array([read(trial) for trial in self.trials], float)
         return self._rates[rate].copy()
 
     @cached_property
@@ -134,8 +149,24 @@ class MethodResult:
 
     def tar_at(self, far: float) -> float | None:
         """The mean TAR, or None where there are too few impostor pairs to resolve `far`."""
-        mean = float(self.per_split(far).mean())
-        return None if np.isnan(mean) else mean
+        return _mean(self.per_split(far))
+
+    @property
+    def accuracy(self) -> float | None:
+        """The mean over the folds of given pairs; None for any other protocol."""
+        return _mean(self.per_split("accuracy"))
+
+    def dir_per_split(self, fpir: float) -> Array:
+        return np.array([own.dir_at(fpir) for own in self.open_sets] or [None], float)
+
+    def dir_at(self, fpir: float) -> float | None:
+        """The mean detection and identification rate, or None where `fpir` is not resolved."""
+        return _mean(self.dir_per_split(fpir))
+
+    def open_set_curves(self) -> tuple[Array, Array]:
+        """FPIRs that every split resolves, and each split's DIR at them."""
+        fpir = min(self.open_sets, key=lambda own: len(own.non_mated)).steps()
+        return fpir, np.array([own.dir_curve(fpir) for own in self.open_sets])
 
     @property
     def fit_seconds(self) -> float:
@@ -147,7 +178,8 @@ class MethodResult:
 
     def to_json(self) -> dict[str, Any]:
         matrix = self.model.color_matrix_ if self.model else None
-        rates = {name: self.per_split(name) for name in ("rank1", "eer")}
+        names = "rank1", "eer", *["accuracy"] * (self.accuracy is not None)
+        rates = {name: self.per_split(name) for name in names}
         if not self.is_ranked:
             rates["rank1"] = np.empty(0)
         return {
@@ -157,6 +189,8 @@ class MethodResult:
             "space": self.space,
             "parameters": describe(self.used_params),
             "rank1": self.rank1 if self.is_ranked else None,
+            "accuracy": self.accuracy,
+            "open_set": self._open_set_json() if self.open_sets else None,
             "eer": self.eer,
             "auc": float(self.per_split("auc").mean()),
             "tar_at_far": {str(far): self.tar_at(far) for far in REPORTED_FARS},
@@ -170,3 +204,24 @@ class MethodResult:
             "optimistic": self.optimistic,
             "notes": self.notes,
         }
+
+    def _open_set_json(self) -> dict[str, Any]:
+        (fpir, curves), first = self.open_set_curves(), self.open_sets[0]
+        rates = {str(fpir): self.dir_at(fpir) for fpir in REPORTED_FPIRS}
+        return {
+            "dir_at_fpir": rates,
+            "fnir_at_fpir": {at: None if rate is None else 1 - rate for at, rate in rates.items()},
+            "fpir": fpir.tolist(),
+            "dir": curves.mean(axis=0).tolist(),
+            "mated_probes": first.mated,
+            "non_mated_probes": len(first.non_mated),
+        }
+
+
+def are_alike_in_kind(results: Iterable[MethodResult]) -> bool:
+    """Whether their verification rates can be set against one another."""
+    return len({result.scores_people for result in results}) == 1
+
+
+def _mean(rates: Array) -> float | None:
+    return None if np.isnan(rates).any() else float(rates.mean())

@@ -11,8 +11,10 @@ from tdcs_gui.core.color.components import ColorScatter
 from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.core.methods.cuts import Cut
 from tdcs_gui.core.metrics.distances import Metric
+from tdcs_gui.core.metrics.groups import Grouping
 from tdcs_gui.core.progress import Callback, no_callback
-from tdcs_gui.data.protocols.base import Trial
+from tdcs_gui.data.groups import grouping_of
+from tdcs_gui.data.protocols.base import Split, Trial
 from tdcs_gui.data.protocols.plan import Plan
 from tdcs_gui.experiment.design import Design
 from tdcs_gui.experiment.labels import planned_label
@@ -49,16 +51,20 @@ def compare_methods(
         method.check(data.datasets[variant.crop_set].images.shape[1:])
 
     design = Design.of(spec)
+    grouping = grouping_of(data.first.samples, spec.by) if spec.by else None
     data = with_degraded_probes(data, spec, plan.probes, callback)
     group_of = partial(TaskGroup, callback=callback, jobs=jobs)
     first, codes = plan.trials[0][0], data.first.codes
     return RunResult(
         spec=spec,
         dataset=data.summary,
-        results=_train_all(design, data, plan, variants, group_of, on_step),
+        results=_train_all(design, data, plan, variants, grouping, group_of, on_step),
+        grouping=grouping,
         notes=[*data.notes, *plan.notes, *degradation_notes(design.condition, plan)],
         first_split=first,
-        tested_people=[np.concatenate([codes[s.probes] for s in trial]) for trial in plan.trials],
+        tested_people=[
+            np.concatenate([_tested(split, codes) for split in trial]) for trial in plan.trials
+        ],
         test_to_train=plan.test_to_train,
         color_scatters={
             name: ColorScatter.of(dataset.images[first.fit], codes[first.fit])
@@ -69,11 +75,17 @@ def compare_methods(
     )
 
 
+def _tested(split: Split, people: Array) -> Array:
+    tested = people[split.probes]
+    return np.asarray(tested[split.is_mated(people)] if split.pairs is None else tested)
+
+
 def _train_all(
     design: Design,
     data: ExperimentData,
     plan: Plan,
     variants: list[tuple[Variant, MethodSpec]],
+    grouping: Grouping | None,
     group_of: Callable[[str, int], TaskGroup],
     on_step: StepListener | None,
 ) -> list[MethodResult]:
@@ -88,6 +100,7 @@ def _train_all(
             seed=design.sampling.seed,
             trial=trial,
             fixed=on_test.get(variant),
+            grouping=grouping,
             is_first=number == 0,
             on_step=partial(on_step, variant) if on_step and number == 0 else None,
         )

@@ -42,6 +42,20 @@ class Training:
     #: Lets the fits of a search share their work.
     memo: Memo | None = None
 
+    @classmethod
+    def of(
+        cls, scorer: "Scorer", dataset: Dataset, split: Split, memo: Memo | None = None
+    ) -> "Training":
+        if len(split.fit):
+            return cls(dataset, split.fit, memo)
+        if scorer.learns:
+            raise InputError(
+                f"Every image is in a tested pair, so {(scorer.model or scorer).title} has none to "
+                "learn from. List folds of different people, or use a method that learns nothing."
+            )
+        # It takes only the shape of the images.
+        return cls(dataset, split.gallery[:1], memo)
+
     @cached_property
     def images(self) -> Array:
         images = np.asarray(self.dataset.images[self.rows])
@@ -87,6 +101,10 @@ class Scorer(Method):
     def notes(self) -> list[str]:
         """What the user should know about the last fit."""
         return self.model.notes_ if self.model else []
+
+    @property
+    def learns(self) -> bool:
+        return self.model.learns if self.model else type(self).fit is not Scorer.fit
 
     def fit(self, training: Training, progress: Progress) -> None:
         """Learn from `training.images` and `training.people`. `progress` cancels by raising."""

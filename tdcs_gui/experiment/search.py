@@ -182,10 +182,11 @@ class Search:
 
     def _fitted(self, split: Split) -> Iterator[tuple[Scorer, dict[int, int | None]]]:
         """Each fit, with the feature count of every setting that it serves; None for all."""
-        training = Training(self.dataset, split.fit, Memo())
+        training = None
         for indices in self._nested_groups():
             scorer = self.scorer(self.settings[indices[-1]])
             try:
+                training = training or Training.of(scorer, self.dataset, split, Memo())
                 scorer.fit(training, self.check_cancel)
             except InputError as error:
                 self.faults |= dict.fromkeys(indices, str(error))

@@ -9,15 +9,17 @@ from time import perf_counter, thread_time
 import numpy as np
 
 from tdcs_gui.core.methods.base import SubspaceMethod
+from tdcs_gui.core.metrics.accuracy import accuracy_at, best_threshold
 from tdcs_gui.core.metrics.distances import Metric
 from tdcs_gui.core.metrics.evaluation import evaluate
+from tdcs_gui.core.metrics.groups import Grouping, count_groups
 from tdcs_gui.core.metrics.scores import Scores
 from tdcs_gui.core.progress import Step
 from tdcs_gui.data.dataset import Dataset
 from tdcs_gui.data.protocols.base import Split, Trial
 from tdcs_gui.experiment.method_result import TrialResult
 from tdcs_gui.experiment.method_spec import SEARCH, MethodSpec
-from tdcs_gui.experiment.scorers import Training
+from tdcs_gui.experiment.scorers import Scorer, Training
 from tdcs_gui.experiment.search import Search, Setting
 from tdcs_gui.experiment.shown_steps import ShownStep, kept_step, shown_step
 from tdcs_gui.experiment.tasks import Monitor
@@ -50,6 +52,7 @@ class TrialTask:
     trial: Trial
     #: The setting that was best on the test images, where that protocol is used.
     fixed: Setting | None
+    grouping: Grouping | None
     is_first: bool
     on_step: Callable[[ShownStep], object] | None
 
@@ -58,7 +61,7 @@ class TrialTask:
 
     def __call__(self, monitor: Monitor) -> Fitted:
         scored: list[Scores] = []
-        seconds, first_model, chosen = [], None, []
+        seconds, first_model, chosen, accuracies = [], None, [], []
         notes = list(self.method.idle_options(color=self.dataset.is_color).values())
 
         def progress(model: SubspaceMethod | None, step: Step) -> None:
@@ -71,7 +74,8 @@ class TrialTask:
             setting = self.fixed
             if setting is None:
                 setting = search.best_by_validation(split.fit, self.seed)
-            scorer, training = search.scorer(setting), Training(self.dataset, split.fit)
+            scorer = search.scorer(setting)
+            training = Training.of(scorer, self.dataset, split)
             # Gathering the images is no part of the fit.
             training.images  # noqa: B018
             started = _fit_clock()
@@ -85,14 +89,31 @@ class TrialTask:
             elif scorer.model and (own := scorer.model.choice(self.metric)):
                 chosen.append(own)
             scores = scorer.scores(self.dataset, split, monitor.check)
+            if (threshold := self._threshold(scorer, split, monitor)) is not None:
+                accuracies.append(accuracy_at(scores, threshold))
             scored.append(scores.held() if len(self.trial) > 1 else scores)
             notes += [*search_notes(self.method, search), *scorer.notes]
             first_model = first_model or scorer.model
             monitor.advance()
+        evaluation, grouping = evaluate(scored, monitor.check), self.grouping
+        impostors = evaluation.roc.impostors
         result = TrialResult(
-            evaluation=evaluate(scored, monitor.check),
+            evaluation=evaluation,
+            accuracy=float(np.mean(accuracies)) if accuracies else None,
+            groups=count_groups(scored, grouping, impostors, monitor.check) if grouping else None,
             fit_seconds=float(np.mean(seconds)),
             features=scorer.features,
             chosen=max(chosen, key=chosen.count, default=""),
         )
         return Fitted(result=result, notes=notes, model=first_model if self.is_first else None)
+
+    def _threshold(self, scorer: Scorer, split: Split, monitor: Monitor) -> float | None:
+        """From unchanged pairs that the scorer has not learned from, since those score too well."""
+        if (pairs := split.calibration_pairs) is None:
+            return None
+        if not scorer.learns and split.training_pairs is not None:
+            pairs = np.vstack([pairs, split.training_pairs])
+        unchanged = replace(self.dataset, degraded=None)
+        return best_threshold(
+            scorer.scores(unchanged, Split.of_pairs(split.fit, pairs), monitor.check)
+        )

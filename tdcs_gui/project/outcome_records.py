@@ -2,6 +2,8 @@
 
 from tdcs_gui.core.color.components import ColorScatter
 from tdcs_gui.core.metrics.evaluation import Evaluation
+from tdcs_gui.core.metrics.groups import GroupCounts, Grouping
+from tdcs_gui.core.metrics.open_set import OpenSet
 from tdcs_gui.core.metrics.roc import Roc
 from tdcs_gui.data.protocols.base import Split
 from tdcs_gui.data.summary import DatasetSummary
@@ -19,6 +21,9 @@ OUTCOME_RECORDS: dict[type[base.Record], type] = {
     outcomes.DatasetSummary: DatasetSummary,
     outcomes.Variant: Variant,
     outcomes.Roc: Roc,
+    outcomes.OpenSet: OpenSet,
+    outcomes.Grouping: Grouping,
+    outcomes.GroupCounts: GroupCounts,
     outcomes.Evaluation: Evaluation,
     outcomes.TrialResult: TrialResult,
     outcomes.MethodResult: MethodResult,

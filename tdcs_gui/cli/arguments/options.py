@@ -77,7 +77,7 @@ def add_network_options(parser: ArgumentParser) -> None:
              "each may be three numbers with commas")  # fmt: skip
 
 
-def add_run_options(parser: ArgumentParser, *, preset: bool = False) -> None:
+def add_run_options(parser: ArgumentParser, *, preset: bool = False, groups: bool = True) -> None:
     add = parser.add_argument_group("experiment").add_argument
     if not preset:
         add("-m", "--method", dest="methods", action="append", metavar="METHOD[:OPTION=VALUE,...]",
@@ -90,6 +90,9 @@ def add_run_options(parser: ArgumentParser, *, preset: bool = False) -> None:
         add("--degrade", action="append", metavar="KIND=LEVEL",
             help="change the test images alone: resolution=16, blur=3, noise=20, jpeg=10, "
                  "exposure=-2, cast=0.2 or occlusion=0.4; repeat it to combine")  # fmt: skip
+    if groups and not preset:
+        add("--by", metavar="NAME",
+            help="give the rates of each value of this attribute, at one threshold")  # fmt: skip
     add("--repeats", type=int, metavar="N", help="how often to draw a random split")
     add("--seed", type=int, metavar="S", help="seed of the random splits (default 0)")
     add("--jobs", type=int, metavar="N", default=None, help="cores to use (default: all)")
@@ -100,6 +103,10 @@ def add_run_options(parser: ArgumentParser, *, preset: bool = False) -> None:
         metavar="ADDRESS",
         help="a Dask scheduler to run on; the working-size images are sent to it",
     )
+    add_output_options(parser)
+
+
+def add_output_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", default=False, help="print JSON in place of a table")
     add("--report", type=Path, action="append", default=[], metavar="FILE",

@@ -11,6 +11,7 @@ from tdcs_gui.cli.arguments.options import (
     add_replace_option,
     add_run_options,
 )
+from tdcs_gui.cli.arguments.scores import add_scores_command
 from tdcs_gui.cli.arguments.study import add_experiment_options, add_study_command
 from tdcs_gui.version import __version__
 
@@ -30,7 +31,7 @@ def build_parser() -> ArgumentParser:
 
     sweep = command("sweep", "score methods over one or two settings")
     add_data_options(sweep)
-    add_run_options(sweep)
+    add_run_options(sweep, groups=False)
     add_network_options(sweep)
     sweep.add_argument("--over", action="append", required=True, metavar="AXIS=VALUES",
                        help="dims, rows, cols, train, size, a degradation or an option, "
@@ -46,11 +47,12 @@ def build_parser() -> ArgumentParser:
 
     rank = command("rank", "rank colour spaces for one method (default 2dlda)")
     add_data_options(rank)
-    add_run_options(rank)
+    add_run_options(rank, groups=False)
     rank.add_argument(
         "--matrix", action="append", default=[], help="a space of your own, as in '[1 0 0; 0 1 -1]'"
     )
 
+    add_scores_command(command)
     add_model_commands(command)
 
     info = command("info", "say how a dataset is read, and check its health")

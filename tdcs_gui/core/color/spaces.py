@@ -61,6 +61,11 @@ def fixed_matrix(space: str) -> Array | None:
     return _MATRICES[space] if space in _MATRICES else parse_matrix(space)
 
 
+def is_fixed(space: str) -> bool:
+    """Whether nothing of it is learned from images."""
+    return space in ("rgb", "hsv", "lab") or fixed_matrix(space) is not None
+
+
 def channel_count(space: str) -> int:
     matrix = fixed_matrix(space)
     return 1 if space in ("t1", "d1") else 3 if matrix is None else matrix.shape[1]

@@ -30,6 +30,10 @@ class Deep(SubspaceMethod):
     supervised = False
 
     @property
+    def learns(self) -> bool:
+        return False
+
+    @property
     def needs_network(self) -> bool:
         return True
 

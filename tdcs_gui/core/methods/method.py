@@ -28,6 +28,11 @@ class Method(BaseEstimator):  # type: ignore[misc]
     #: The colour space in which it sees colour images.
     space: str = "rgb"
 
+    @property
+    def learns(self) -> bool:
+        """Whether its scores depend on the training images."""
+        return True
+
     def check(self, shape: Sequence[int]) -> None:
         """Raise `InputError` if the parameters do not suit images of this `(H, W[, C])` shape."""
         for option in self.options:

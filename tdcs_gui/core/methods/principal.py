@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from tdcs_gui.core.color.spaces import is_fixed
 from tdcs_gui.core.linalg.alternating import ModeProblem, alternate, solve_mode
 from tdcs_gui.core.linalg.classes import Classes
 from tdcs_gui.core.linalg.eigen import fix_signs
@@ -49,6 +50,10 @@ class RawPixels(SubspaceMethod):
 
     def __init__(self, space: str = "rgb") -> None:
         self.space = space
+
+    @property
+    def learns(self) -> bool:
+        return not is_fixed(self.space)
 
     def _fit(self, images: Array, classes: Classes, context: FitContext) -> None:
         """There is nothing to learn."""

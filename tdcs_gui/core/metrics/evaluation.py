@@ -7,6 +7,7 @@ import numpy as np
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.linalg.tensor import Array
+from tdcs_gui.core.metrics.open_set import OpenSet
 from tdcs_gui.core.metrics.roc import Roc
 from tdcs_gui.core.metrics.scores import Scores
 
@@ -20,8 +21,8 @@ class Evaluation:
     """How well one set of probes was recognised."""
 
     roc: Roc
-    #: For each probe, the place of its own person among the gallery's people; 1 is correct.
-    #: None where there is no gallery that holds every probe's person.
+    #: For each mated probe, the place of its own person among the gallery's people; 1 is correct.
+    #: None where there is no gallery.
     ranks: Array | None
     #: Standard error of TAR over the tested people, at each rate of `FAR_GRID`.
     tar_error: Array
@@ -30,6 +31,8 @@ class Evaluation:
     edges: Array
     genuine_counts: Array
     impostor_counts: Array
+    #: Where some probes are of people who are not enrolled.
+    open_set: OpenSet | None = None
 
     @property
     def hits(self) -> Array | None:
@@ -64,20 +67,21 @@ def evaluate(
 
     accepted, below = np.zeros((2, len(thresholds)), np.int64)
     under_edge = np.zeros(_HISTOGRAM_BINS - 1, np.int64)
-    impostors, ranks, edges = 0, [], np.empty(0, np.float32)
+    impostors, ranks, best, edges = 0, [], [], np.empty(0, np.float32)
     are_ranked = all(scores.ranked_people for scores in pooled)
     for scores in pooled:
         for block in scores.blocks():
             check_cancel()
             if are_ranked:
                 ranks.append(scores.ranks(block))
+                best.append(block.values.min(axis=1))
             ordered = scores.impostors(block)
             if not len(ordered):
                 continue
             if not edges.size:
                 top = max(genuine[-1], ordered[int(0.999 * len(ordered))]) or 1.0
-                span = scores.span or (0, top)
-                edges = np.linspace(*span, _HISTOGRAM_BINS + 1, dtype=genuine.dtype)
+                low, high = scores.span or (0, top)
+                edges = np.linspace(low, high, _HISTOGRAM_BINS + 1, dtype=genuine.dtype)
             accepted += np.searchsorted(ordered, thresholds, side="right")
             below += np.searchsorted(ordered, thresholds, side="left")
             under_edge += np.searchsorted(ordered, edges[1:-1])
@@ -86,9 +90,11 @@ def evaluate(
         raise InputError("No two people are compared, so there is no ROC curve.")
 
     roc = Roc(thresholds, np.cumsum(multiplicity), accepted, below, impostors)
+    places = np.concatenate(ranks).astype(np.int32) if are_ranked else np.empty(0, np.int32)
     return Evaluation(
         roc=roc,
-        ranks=np.concatenate(ranks).astype(np.int32) if are_ranked else None,
+        ranks=places[places > 0] if are_ranked else None,
+        open_set=None if places.all() else OpenSet.of(places, np.concatenate(best)),
         tar_error=_tar_error(roc, genuine_of),
         people=max(scores.ranked_people for scores in pooled),
         edges=edges,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tdcs_gui.core.linalg.tensor import Array
-from tdcs_gui.core.metrics.scores import ScoreBlock, Scores, _rows_of
+from tdcs_gui.core.metrics.scores import ScoreBlock, Scores, rows_of
 from tdcs_gui.core.slicing import slices
 
 _BLOCK = 1 << 21
@@ -47,7 +47,7 @@ class ListedScores(Scores):
     def genuine(self) -> dict[int, Array]:
         if self._owners is None:
             return {0: self._genuine}
-        return {unit: self._genuine[rows] for unit, rows in _rows_of(self._owners % _MOST_UNITS)}
+        return {unit: self._genuine[rows] for unit, rows in rows_of(self._owners % _MOST_UNITS)}
 
     def impostors(self, block: ScoreBlock) -> Array:
         block.values.sort()

@@ -80,7 +80,10 @@ class Scores:
         raise NotImplementedError
 
     def ranks(self, block: ScoreBlock) -> Array:
-        """The place of each probe's own person among the gallery's people; 1 is correct."""
+        """The place of each probe's own person among the gallery's people.
+
+        1 is correct, and 0 stands for a person who is not enrolled.
+        """
         raise NotImplementedError
 
     def impostors(self, block: ScoreBlock) -> Array:
@@ -105,13 +108,13 @@ class PairScores(Scores):
     def genuine(self) -> dict[int, Array]:
         first, second = self.people[self._pairs.ids].T
         same = np.flatnonzero(first == second)
-        return {person: self._pairs.scores[same[own]] for person, own in _rows_of(first[same])}
+        return {person: self._pairs.scores[same[own]] for person, own in rows_of(first[same])}
 
 
 class MatrixScores(Scores):
     """Every probe against every gallery image, computed a block at a time and never held whole.
 
-    The gallery must be in order of person. There are ranks if it has every probe's person.
+    The gallery must be in order of person.
     """
 
     def __init__(self, probes: Array, gallery: Array, people: Array, between: Between) -> None:
@@ -119,8 +122,7 @@ class MatrixScores(Scores):
         self._enrolled, self._starts = np.unique(people[gallery], return_index=True)
         if len(self._enrolled) < 2 or (np.diff(people[gallery]) < 0).any():
             raise InputError("The gallery needs at least two people, in order.")
-        if np.isin(people[probes], self._enrolled).all():
-            self.ranked_people = len(self._enrolled)
+        self.ranked_people = len(self._enrolled)
 
     def blocks(self) -> Iterator[ScoreBlock]:
         for rows in row_blocks(len(self._probes), len(self._gallery)):
@@ -130,19 +132,19 @@ class MatrixScores(Scores):
     def genuine(self) -> dict[int, Array]:
         return {
             person: self._between(rows, self._columns[person]).ravel()
-            for person, rows in _rows_of(self.people[self._probes])
+            for person, rows in rows_of(self.people[self._probes])
             if person in self._columns
         }
 
     def ranks(self, block: ScoreBlock) -> Array:
-        own = np.searchsorted(self._enrolled, self.people[block.probes])
+        people = self.people[block.probes]
+        own = np.searchsorted(self._enrolled, people).clip(max=self.ranked_people - 1)
         best = np.minimum.reduceat(block.values, self._starts, axis=1)
         own_best = best[np.arange(len(own)), own][:, None]
         # A tie goes to the earlier person, so rank 1 is the same as being `nearest`.
         earlier = np.arange(self.ranked_people) < own[:, None]
-        return np.asarray(
-            1 + np.count_nonzero((best < own_best) | (earlier & (best == own_best)), axis=1)
-        )
+        ahead = np.count_nonzero((best < own_best) | (earlier & (best == own_best)), axis=1)
+        return np.where(self._enrolled[own] == people, 1 + ahead, 0)
 
     def impostors(self, block: ScoreBlock) -> Array:
         # Sorting in place, with the few genuine scores sent to the end, saves a copy of the block.
@@ -172,7 +174,7 @@ class MatrixScores(Scores):
         )
 
 
-def _rows_of(codes: Array) -> Iterator[tuple[int, Array]]:
+def rows_of(codes: Array) -> Iterator[tuple[int, Array]]:
     order = np.argsort(codes, kind="stable")
     people, starts = np.unique(codes[order], return_index=True)
     return zip(people.tolist(), np.split(order, starts[1:]), strict=False)

@@ -38,22 +38,35 @@ class Degrader:
     def crops(self, sample: Sample, picture: Picture, region: Region, size: Size) -> Array:
         """The region under each condition, as 8-bit `(conditions, H, W[, 3])`."""
         face = self.face_of(sample, picture)
-        left, top, right, bottom = _bounds(region, picture)
-        width, height = right - left, bottom - top
-        scale = min(1, max(FACE_WIDTH / abs(face.across), _OVERSAMPLING * region.scale_to(size)))
-        image = picture.load(min(1, _OVERSAMPLING * scale))
-        x, y = image.width / picture.size[0], image.height / picture.size[1]
-        window = image.resize(
-            (max(1, round(width * scale)), max(1, round(height * scale))),
-            Image.Resampling.BICUBIC,
-            (left * x, top * y, min(right * x, image.width), min(bottom * y, image.height)),
-        ).convert("RGB" if self.color else "L")
-        face, region = (replace(r, corner=r.corner - complex(left, top)) for r in (face, region))
-        face = face.scaled(window.width / width, window.height / height)
         # An image's noise depends on that image alone, whichever others are tested.
         seed = [self.seed, *picture.digest]
-        degraded = (degrade(window, condition, face, seed) for condition in self.conditions)
-        return np.array([region.resample(own, width, height, size) for own in degraded])
+        return degraded_crops(picture, face, region, size, self.conditions, self.color, seed)
+
+
+def degraded_crops(
+    picture: Picture,
+    face: Region,
+    region: Region,
+    size: Size,
+    conditions: Sequence[Condition],
+    color: bool = True,
+    seed: int | Sequence[int] = 0,
+) -> Array:
+    """As `Degrader.crops`, for any picture. `face` sets the scale of the damage."""
+    left, top, right, bottom = _bounds(region, picture)
+    width, height = right - left, bottom - top
+    scale = min(1, max(FACE_WIDTH / abs(face.across), _OVERSAMPLING * region.scale_to(size)))
+    image = picture.load(min(1, _OVERSAMPLING * scale))
+    x, y = image.width / picture.size[0], image.height / picture.size[1]
+    window = image.resize(
+        (max(1, round(width * scale)), max(1, round(height * scale))),
+        Image.Resampling.BICUBIC,
+        (left * x, top * y, min(right * x, image.width), min(bottom * y, image.height)),
+    ).convert("RGB" if color else "L")
+    face, region = (replace(r, corner=r.corner - complex(left, top)) for r in (face, region))
+    face = face.scaled(window.width / width, window.height / height)
+    degraded = (degrade(window, condition, face, seed) for condition in conditions)
+    return np.array([region.resample(own, width, height, size) for own in degraded])
 
 
 def _bounds(region: Region, picture: Picture) -> tuple[int, int, int, int]:

@@ -20,6 +20,7 @@ Eyes = tuple[float, float, float, float]
 Size = tuple[int, int]
 
 LOW_CONFIDENCE = "low confidence"
+NO_FACE = "no face was found"
 _MOST_SUPERSAMPLES = 4096
 
 
@@ -147,7 +148,7 @@ class CropSet:
         # An image with eye points but no box is used whole, unless a list left only its box out.
         boxless = crop is not None and crop.box is None
         if crop and boxless and (crop.eyes is None or (crop.doubt and not self.aligned)):
-            raise InputError(crop.doubt or "no face was found")
+            raise InputError(crop.doubt or NO_FACE)
         if self.aligned:
             if crop is None or crop.eyes is None:
                 raise InputError("it has no eye points")

@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from tdcs_gui.core.linalg.tensor import Array
+from tdcs_gui.data.collection import Collection
 from tdcs_gui.data.dataset import Dataset
 
 
@@ -20,6 +21,9 @@ class Split:
     probes: Array
     #: `(K, 2)` rows, the probe's first, if only these comparisons are scored.
     pairs: Array | None = None
+    #: Other pairs, on which a threshold is set: those kept from `fit`, and those it comes from.
+    calibration_pairs: Array | None = None
+    training_pairs: Array | None = None
 
     @classmethod
     def of_masks(cls, fit: Array, gallery: Array, probes: Array) -> Self:
@@ -69,10 +73,15 @@ class Protocol:
     tests_everyone: ClassVar[bool] = False
     #: Whether it follows the user's moves of single images to train or test.
     follows_pins: ClassVar[bool] = False
+    #: Whether it tests people who are not enrolled.
+    is_open_set: ClassVar[bool] = False
+    #: Whether it names the images itself, so that `select` changes a collection.
+    lists_images: ClassVar[bool] = False
 
     @classmethod
     def parse(cls, argument: str) -> Self | None:
         """None if `argument` is not in its form, which by default is a whole number above zero."""
+        argument = argument.replace(" ", "")
         if not cls.form:
             return None if argument else cls()
         return cls(*[int(argument)]) if re.fullmatch(r"0*[1-9]\d{0,8}", argument) else None
@@ -81,6 +90,10 @@ class Protocol:
     def usual_argument(cls, people: int, images_each: float) -> str:
         """What the window fills in when the protocol is chosen."""
         return ""
+
+    def select(self, collection: Collection) -> Collection:
+        """The samples that need to be read."""
+        return collection
 
     def splits(self, dataset: Dataset, random: np.random.Generator) -> Iterator[Split]:
         raise NotImplementedError

@@ -1,15 +1,18 @@
 """Protocols with one training side and one test side."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
+from urllib.parse import unquote
 
 import numpy as np
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.linalg.tensor import Array
+from tdcs_gui.core.wording import some_of
 from tdcs_gui.data.dataset import Dataset
+from tdcs_gui.data.groups import group_named, grouping_of
 from tdcs_gui.data.protocols.base import Protocol, Split, positions
 
 
@@ -77,6 +80,7 @@ class Shots(Protocol):
 
     @classmethod
     def parse(cls, argument: str) -> Self | None:
+        argument = argument.replace(" ", "")
         shots = r"\d{1,9}(-\d{1,9})?(,\d{1,9}(-\d{1,9})?)*"
         return cls(argument) if re.fullmatch(f"{shots}(/{shots})?", argument) else None
 
@@ -116,7 +120,7 @@ class OwnSplit(Protocol):
         if self._share_people(dataset):
             return []
         return [
-            "Your training and test images show different people. Methods learn from the first, "
+            "The training and test images show different people. Methods learn from the first, "
             "and half of each test person's images are matched against the rest."
         ]
 
@@ -132,6 +136,78 @@ class OwnSplit(Protocol):
     def _share_people(self, dataset: Dataset) -> bool:
         train, test = self._sides(dataset)
         return bool(np.isin(dataset.codes[test], dataset.codes[train]).any())
+
+
+@dataclass(frozen=True)
+class Groups(OwnSplit):
+    name, title, form = "groups", "Some groups against others", "NAME=TRAIN/TEST"
+    help = "An attribute, its values to train on, and those to test on: pose=frontal/left,right."
+
+    choice: str
+
+    @classmethod
+    def of(cls, attribute: str, train: Iterable[str], test: Iterable[str]) -> Self:
+        def escaped(text: str) -> str:
+            return re.sub("[%=,/]", lambda sign: f"%{ord(sign[0]):02X}", text)
+
+        sides = (",".join(map(escaped, values)) for values in (train, test))
+        return cls(f"{escaped(attribute)}={'/'.join(sides)}")
+
+    @classmethod
+    def parse(cls, argument: str) -> Self | None:
+        return cls(argument) if re.fullmatch(r"[^=]+=[^/]+(/[^/]*)?", argument) else None
+
+    @property
+    def parts(self) -> tuple[str, list[str], list[str]]:
+        """The attribute, and its values for training and for test. None for test means the rest."""
+        attribute, _, values = self.choice.partition("=")
+        train, test = (
+            [unquote(value.strip()) for value in side.split(",") if value.strip()]
+            for side in values.partition("/")[::2]
+        )
+        return unquote(attribute.strip()), train, test
+
+    @property
+    def in_words(self) -> str:
+        attribute, train, test = self.parts
+        return (
+            f"{attribute} {some_of(train)} for training and {some_of(test) or 'the rest'} for test"
+        )
+
+    def _sides(self, dataset: Dataset) -> tuple[Array, Array]:
+        attribute, *sides = self.parts
+        grouping = grouping_of(dataset.samples, attribute)
+        train, test = (
+            np.isin(grouping.codes, [group_named(grouping, v) for v in s]) for s in sides
+        )
+        if (both := grouping.codes[train & test]).size:
+            raise InputError(f"“{grouping.values[both[0]]}” is named for both training and test.")
+        return _pinned(dataset, train, test if sides[1] else ~train)
+
+
+@dataclass(frozen=True)
+class OpenSetSplit(Protocol):
+    name, title, form = "open", "Open set: some are strangers", "N"
+    wording = "open set, with {} people not enrolled"
+    help = "How many people are kept out of training and the gallery, and tested as strangers."
+    is_random = is_open_set = True
+
+    count: int
+
+    @classmethod
+    def usual_argument(cls, people: int, images_each: float) -> str:
+        return str(max(1, people // 4))
+
+    def splits(self, dataset: Dataset, random: np.random.Generator) -> Iterator[Split]:
+        codes, total = dataset.codes, len(dataset.people)
+        if self.count > total - 2:
+            raise InputError(
+                f"This split must enrol at least two of the {total:,} people, so at most "
+                f"{total - 2:,} can be kept out."
+            )
+        strangers = np.isin(codes, random.permutation(total)[: self.count])
+        enrolled = ~strangers & (positions(codes, random) < np.bincount(codes)[codes] / 2)
+        yield Split.of_masks(enrolled, enrolled, ~enrolled)
 
 
 @dataclass(frozen=True)

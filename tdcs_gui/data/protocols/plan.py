@@ -1,7 +1,7 @@
 """The splits of an experiment, with copies of one picture kept apart under any protocol."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -41,14 +41,14 @@ def make_plan(datasets: Sequence[Dataset], sampling: Sampling) -> Plan:
         )
     protocol, repeats = sampling.split or default_protocol(dataset), sampling.repeats
     notes = protocol.notes(dataset)
-    if has_own_split(dataset) and not isinstance(protocol, OwnSplit):
+    if has_own_split(dataset) and protocol != OwnSplit():
         notes.append(f"{_named(protocol)} was asked for, so the dataset's own split is not used.")
     if repeats > 1 and not protocol.is_random:
         notes.append(f"{_named(protocol)} is always the same, so it was run once.")
         repeats = 1
     guard = _Guard(datasets)
     splits = [
-        guard.made_safe(split)
+        guard.made_safe(split, is_open_set=protocol.is_open_set)
         for repeat in range(repeats)
         for split in protocol.splits(dataset, np.random.default_rng([sampling.seed, repeat]))
     ]
@@ -72,21 +72,28 @@ class _Guard:
         self._groupings = [dataset.picture_groups for dataset in datasets]
         self._leaked = np.zeros(len(self._codes), bool)
         self._unknown = np.zeros(len(self._codes), bool)
+        #: How many given pairs hold one picture twice.
+        self._twins = 0
 
-    def made_safe(self, split: Split) -> Split:
+    def made_safe(self, split: Split, *, is_open_set: bool) -> Split:
+        if split.pairs is not None:
+            return self._with_safe_training(split, split.pairs)
         fit, gallery, probes = map(self._mask, (split.fit, split.gallery, split.probes))
         learned = self._copies_of(fit)
-        if split.pairs is not None:
-            same = [np.equal(*groups[split.pairs].T) for groups in self._groupings]
-            leaked = learned[split.pairs].any(axis=1) | np.any(same, axis=0)
-            self._leaked[split.pairs[leaked, 0]] = True
-            return Split.of_pairs(split.fit, split.pairs[~leaked])
         gallery &= fit | ~learned
         leaked = probes & (learned | self._copies_of(gallery))
-        unknown = probes & ~np.isin(self._codes, self._codes[gallery])
+        unknown = probes & ~np.isin(self._codes, self._codes[gallery]) & (not is_open_set)
         self._leaked |= leaked
         self._unknown |= unknown
         return Split.of_masks(fit, gallery, probes & ~leaked & ~unknown)
+
+    def _with_safe_training(self, split: Split, pairs: Array) -> Split:
+        """Given pairs are all scored, so it is the training side that gives way."""
+        same = np.any([np.equal(*groups[pairs].T) for groups in self._groupings], axis=0)
+        self._twins += int(same.sum())
+        held = [pairs] if split.calibration_pairs is None else [pairs, split.calibration_pairs]
+        kept_out = self._copies_of(self._mask(np.vstack(held)))
+        return replace(split, fit=split.fit[~kept_out[split.fit]])
 
     def account(self, protocol: Protocol, splits: Sequence[Split]) -> list[str]:
         """State every safe handling, or refuse splits that leave nothing to test."""
@@ -97,14 +104,15 @@ class _Guard:
                 "Every test image is a copy of a training image, so nothing can be tested. "
                 "The images may be constant, or copies of one another."
             )
-        if not len(tested):
+        is_ranked = splits[0].pairs is None
+        if is_ranked and not any(split.is_mated(codes).any() for split in splits):
             sizes = np.bincount(codes)
             raise InputError(
                 f"{_named(protocol)} leaves no person with both training and test images: "
                 f"each has too few images for it (from {sizes.min()} to {sizes.max()}), or none "
                 "that it names."
             )
-        if any(len(np.unique(codes[split.gallery])) < 2 for split in splits):
+        if is_ranked and any(len(np.unique(codes[split.gallery])) < 2 for split in splits):
             raise InputError(
                 f"{_named(protocol)} leaves fewer than two people with training images."
             )
@@ -113,11 +121,15 @@ class _Guard:
                 f"{counted(int(self._leaked.sum()), 'test image')} left out as a copy of a "
                 f"training image: {some_of(np.array(self._dataset.paths)[self._leaked])}."
             )
+        if self._twins:
+            notes.append(
+                f"{counted(self._twins, 'pair')} of one picture and its copy, scored as given."
+            )
         if self._unknown.any():
             names = dict.fromkeys(labels[self._unknown])
             notes.append(f"Not tested, for lack of a training image: {some_of(names)}.")
         untested = np.setdiff1d(codes[splits[0].gallery], codes[tested])
-        if len(untested) and not protocol.tests_everyone and splits[0].pairs is None:
+        if len(untested) and not protocol.tests_everyone and is_ranked:
             names = dict.fromkeys(labels[np.isin(codes, untested)])
             notes.append(
                 f"Too few images for this split, so used for training only: {some_of(names)}."

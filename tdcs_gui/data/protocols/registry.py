@@ -9,13 +9,33 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.data.dataset import Dataset
 from tdcs_gui.data.protocols.base import Protocol
 from tdcs_gui.data.protocols.cross_validation import KFold, LeaveOneOut
-from tdcs_gui.data.protocols.hold_out import FirstK, OwnSplit, PeopleDisjoint, RandomK, Shots
+from tdcs_gui.data.protocols.given_pairs import GivenPairs
+from tdcs_gui.data.protocols.hold_out import (
+    FirstK,
+    Groups,
+    OpenSetSplit,
+    OwnSplit,
+    PeopleDisjoint,
+    RandomK,
+    Shots,
+)
 
 MAX_REPEATS = 1000
 
 PROTOCOLS: dict[str, type[Protocol]] = {
     protocol.name: protocol
-    for protocol in (FirstK, RandomK, KFold, LeaveOneOut, Shots, OwnSplit, PeopleDisjoint)
+    for protocol in (
+        FirstK,
+        RandomK,
+        KFold,
+        LeaveOneOut,
+        Shots,
+        OwnSplit,
+        PeopleDisjoint,
+        Groups,
+        OpenSetSplit,
+        GivenPairs,
+    )
 }
 
 
@@ -36,15 +56,20 @@ class Sampling:
 
 
 def _protocol(text: str) -> Protocol:
-    name, _, argument = (part.strip() for part in text.lower().partition(":"))
-    if name not in PROTOCOLS:
+    name, _, argument = (part.strip() for part in text.partition(":"))
+    if (name := name.lower()) not in PROTOCOLS:
         forms = ", ".join(map(_written, PROTOCOLS.values()))
         raise InputError(f"There is no split “{text}”. Use one of: {forms}.")
     kind = PROTOCOLS[name]
-    if (protocol := kind.parse(argument.replace(" ", ""))) is None:
+    if (protocol := kind.parse(argument)) is None:
         whole = ", with a whole number above zero" if len(kind.form) == 1 else ""
         raise InputError(f"Write the split “{text}” as {_written(kind)}{whole}.")
     return protocol
+
+
+def lists_images(split: str) -> bool:
+    """Whether a split's text names a protocol that chooses which images are read."""
+    return PROTOCOLS.get(split.partition(":")[0].strip().lower(), Protocol).lists_images
 
 
 def split_in_words(split: str) -> str:

@@ -6,7 +6,9 @@ from itertools import product
 import numpy as np
 
 from tdcs_gui.core.errors import InputError
+from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.data.images.crops import Region
+from tdcs_gui.data.images.decoding import Picture
 from tdcs_gui.data.images.preprocessing import tan_triggs
 from tdcs_gui.data.sources.base import Source
 
@@ -14,6 +16,13 @@ _SIZE = 32, 32
 _MOST_GROUPS, _MOST_RIVALS = 4, 8
 #: How much higher the mean correlation must be to count.
 _MARGIN = 0.1
+
+
+def edges_of(picture: Picture) -> Array:
+    """A flat gray thumbnail, with the lighting evened out."""
+    whole = Region.of_box((0, 0, *picture.size), *picture.size)
+    gray = np.atleast_3d(picture.render(whole, _SIZE)).mean(axis=2)
+    return tan_triggs(gray[None]).ravel()
 
 
 def rivals_are_more_alike(
@@ -30,15 +39,10 @@ def rivals_are_more_alike(
     columns = shared[:: 1 + len(shared) // (_MOST_RIVALS + 1)]
     if len(rows) < 2 or len(columns) < 3:
         return False
-    thumbnails = []
-    for cell in product(rows, columns):
-        try:
-            picture = source.picture(path_at[cell])
-            whole = Region.of_box((0, 0, *picture.size), *picture.size)
-            thumbnails.append(np.atleast_3d(picture.render(whole, _SIZE)).mean(axis=2))
-        except InputError:
-            return False
-    edges = tan_triggs(np.array(thumbnails)).reshape(len(thumbnails), -1)
+    try:
+        edges = np.array([edges_of(source.picture(path_at[at])) for at in product(rows, columns)])
+    except InputError:
+        return False
     edges -= edges.mean(axis=0)
     edges /= np.linalg.norm(edges, axis=1, keepdims=True) + 1e-9
     row, column = np.divmod(np.arange(len(edges)), len(columns))

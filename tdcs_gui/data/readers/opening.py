@@ -29,6 +29,7 @@ from tdcs_gui.data.readers.file_tables import find_table
 from tdcs_gui.data.readers.lists import Listed
 from tdcs_gui.data.readers.matrices import LabelledImages
 from tdcs_gui.data.readers.people import one_spelling
+from tdcs_gui.data.readers.shared_names import with_namesakes_settled
 from tdcs_gui.data.readers.text_tables import LIST_SUFFIXES, TextFile
 from tdcs_gui.data.reading import Answers, Notebook, Unsettled
 from tdcs_gui.data.sources.archives import ARCHIVE_SUFFIXES, TarSource, ZipSource
@@ -53,13 +54,13 @@ def open_collection(
             question.locations, question.answers = locations, answers
             raise
     notebook.heading = ""
-    notebook.check_answers()
     scaled = iter(in_unit_range([r for r in read if isinstance(r, LabelledImages)], notebook))
     parts = [
         (ArraySource(_absolute(at), next(scaled)), _rows(r)) if isinstance(r, LabelledImages) else r
         for at, r in zip(locations, read, strict=True)
     ]
     source, listed = parts[0] if len(parts) == 1 else _paired(parts, notebook)
+    notebook.check_answers()
     if not listed.samples:
         raise InputError(f"No image in {source.name} has a person.")
     samples, crop_sets = in_natural_order(listed.samples), _crop_sets(listed.crops)
@@ -148,4 +149,4 @@ def _paired(parts: Sequence[tuple[Source, Listed]], notebook: Notebook) -> tuple
     notebook.decide(
         f"Your split is {parts[0][0].name} for training and {parts[1][0].name} for test."
     )
-    return source, Listed(samples, skipped, crops)
+    return source, Listed(with_namesakes_settled(source, samples, notebook), skipped, crops)

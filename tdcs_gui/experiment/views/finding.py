@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tdcs_gui.data.faces.degradations import DEGRADATIONS, condition_in_words, condition_of
-from tdcs_gui.experiment.method_result import MethodResult
+from tdcs_gui.experiment.method_result import REPORTED_FPIRS, MethodResult, are_alike_in_kind
 from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.spec import MEASURE_NAMES
 from tdcs_gui.experiment.sweep_result import SweepResult
@@ -13,13 +13,32 @@ from tdcs_gui.experiment.sweep_result import SweepResult
 #: A lead is called significant below this Holm-adjusted p.
 LEVEL = 0.05
 _MOST_NAMED = 3
+_RATE_NAMES = {"rank1": "rank-1", "accuracy": "accuracy", "eer": "EER"}
 
 
 def finding(run: RunResult) -> str:
     """Who leads, and whether that is significant. Every other method is tested against the leader.
 
-    The lead is by rank-1, which one split can test, and else by EER.
+    The lead is by rank-1, which one split can test, and else by accuracy or by EER.
     """
+    return _lead(run) + _among_strangers(run.results)
+
+
+def _among_strangers(results: Sequence[MethodResult]) -> str:
+    for fpir in REPORTED_FPIRS:
+        rates = {r.label: rate for r in results if (rate := r.dir_at(fpir)) is not None}
+        if len(rates) == len(results):
+            best = max(rates.values())
+            leaders = [label for label, rate in rates.items() if rate == best]
+            verb = "names" if len(leaders) == 1 else "name"
+            return (
+                f" While {fpir:.0%} of strangers are given a name, {_listed(leaders)} "
+                f"rightly {verb} {best:.1%} of the enrolled."
+            )
+    return ""
+
+
+def _lead(run: RunResult) -> str:
     results, rate = run.results, _deciding_rate(run.results)
     if len(results) == 1:
         return f"{results[0].label} has {_rates(results[0])}."
@@ -134,12 +153,14 @@ def _measure(sweep: SweepResult) -> str:
 
 
 def _deciding_rate(results: Sequence[MethodResult]) -> str:
-    return "rank1" if all(result.is_ranked for result in results) else "eer"
+    if all(result.is_ranked for result in results):
+        return "rank1"
+    return "accuracy" if all(result.accuracy is not None for result in results) else "eer"
 
 
 def _score(result: MethodResult, rate: str) -> float:
     """Higher is better."""
-    return round(result.rank1 if rate == "rank1" else -result.eer, 12)
+    return round(float(result.per_split(rate).mean()) * (-1 if rate == "eer" else 1), 12)
 
 
 def _in_order(results: Sequence[MethodResult], rate: str) -> list[int]:
@@ -147,11 +168,13 @@ def _in_order(results: Sequence[MethodResult], rate: str) -> list[int]:
 
 
 def _rate(result: MethodResult, rate: str) -> str:
-    return f"{result.rank1:.1%} rank-1" if rate == "rank1" else f"{result.eer:.1%} EER"
+    return f"{abs(_score(result, rate)):.1%} {_RATE_NAMES[rate]}"
 
 
 def _rates(result: MethodResult) -> str:
-    return " and ".join(_rate(result, rate) for rate in ["rank1"] * result.is_ranked + ["eer"])
+    return " and ".join(
+        _rate(result, rate) for rate in dict.fromkeys([_deciding_rate([result]), "eer"])
+    )
 
 
 def _with(result: MethodResult, rate: str, p: float) -> str:
@@ -171,7 +194,6 @@ def _listed(labels: Sequence[str]) -> str:
 def _on_eer(results: Sequence[MethodResult], rate: str, leader: MethodResult | None) -> str:
     """The curves show verification, whose winner may be another method."""
     best, second = sorted(results, key=lambda result: result.eer)[:2]
-    compare = len({result.scores_people for result in results}) == 1
-    if rate == "eer" or not compare or best is leader or best.eer == second.eer:
+    if rate == "eer" or not are_alike_in_kind(results) or best is leader or best.eer == second.eer:
         return "."
     return f"; {best.label} has the lowest EER, {best.eer:.1%}."

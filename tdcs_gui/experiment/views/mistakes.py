@@ -34,7 +34,7 @@ class Mistakes:
     roc: Roc
     closest_impostors: Pairs
     farthest_genuine: Pairs
-    #: Every test image with its nearest training image, and with the nearest of its own person.
+    #: Every mated test image with its nearest training image, and the nearest of its own person.
     #: Empty where there are no ranks.
     nearest: Pairs
     nearest_own: Pairs
@@ -80,8 +80,9 @@ def find_mistakes(
         impostors = _worst([impostors, block.pairs(*np.nonzero(~same & (block.values < bar)))], 1)
         genuine = _worst([genuine, block.pairs(*np.nonzero(same))], -1)
         if scores.ranked_people:
-            nearest.append(block.nearest())
-            nearest_own.append(block.nearest(among=same))
+            is_mated = np.asarray(same.any(axis=1))
+            nearest.append(block.nearest().where(is_mated))
+            nearest_own.append(block.nearest(among=same).where(is_mated))
     return Mistakes(
         dataset=dataset,
         roc=result.trials[0].evaluation.roc,

@@ -5,6 +5,8 @@ from tdcs_gui.experiment.sweep_result import SweepResult
 from tdcs_gui.experiment.views import run_charts, run_tables
 from tdcs_gui.experiment.views.color import color_spaces, color_table
 from tdcs_gui.experiment.views.finding import finding, sweep_finding
+from tdcs_gui.experiment.views.groups import groups_chart, groups_finding
+from tdcs_gui.experiment.views.open_set import open_set_chart
 from tdcs_gui.experiment.views.sweep import sweep_figures
 from tdcs_gui.reports.blocks import Block, Text
 
@@ -15,10 +17,13 @@ def comparison_blocks(run: RunResult, *, brief: bool = False) -> list[Block]:
     blocks: list[Block] = [
         Text(finding(run)),
         run.table(),
+        *([open_set_chart(run.results)] if run.results[0].open_sets else []),
         roc,
         *([] if brief else [run_charts.det_chart(run, roc)]),
         *([run_charts.cmc_chart(run)] if run.results[0].is_ranked else []),
     ]
+    if table := run.groups_table():
+        blocks += [Text(groups_finding(run)), table, groups_chart(run), groups_chart(run, "far")]
     return blocks if brief else [*blocks, *_details(run)]
 
 

@@ -96,6 +96,39 @@ class Roc(Record):
         )
 
 
+class OpenSet(Record):
+    identified: Array
+    mated: Count
+    non_mated: Array
+
+    def is_whole(self) -> bool:
+        return (
+            all(has_shape(scores, None) for scores in (self.identified, self.non_mated))
+            and self.mated >= max(self.identified.size, 1)
+            and self.non_mated.size > 0
+        )
+
+
+class Grouping(Record):
+    name: str
+    values: list[str]
+    codes: Array
+    is_of_people: bool
+
+    def is_whole(self) -> bool:
+        return are_within(self.codes, 0, len(self.values) - 1)
+
+
+class GroupCounts(Record):
+    cells: Array
+    counts: Array
+
+    def is_whole(self) -> bool:
+        return are_within(self.cells, 0, 2**53, None, 2) and are_within(
+            self.counts, 0, 2**53, len(self.cells), 7
+        )
+
+
 class Evaluation(Record):
     roc: Roc
     ranks: Array | None
@@ -104,6 +137,7 @@ class Evaluation(Record):
     edges: Array
     genuine_counts: Array
     impostor_counts: Array
+    open_set: OpenSet | None = None
 
     def is_whole(self) -> bool:
         return (
@@ -122,6 +156,8 @@ class TrialResult(Record):
     fit_seconds: Finite
     features: Count
     chosen: str
+    accuracy: Finite | None = None
+    groups: GroupCounts | None = None
 
 
 class MethodResult(Record):
@@ -163,6 +199,7 @@ class Comparison(Outcome, tag="comparison"):
     tested_people: list[Array]
     test_to_train: Finite
     color_scatters: dict[str, ColorScatter]
+    grouping: Grouping | None = None
 
     def is_whole(self) -> bool:
         split, last, people = self.first_split, self.dataset.images - 1, len(self.dataset.people)
@@ -175,6 +212,7 @@ class Comparison(Outcome, tag="comparison"):
             and all(len(result.trials) == len(self.tested_people) for result in self.results)
             and all(
                 trial.evaluation.people <= people
+                and (trial.groups is None) == (self.grouping is None)
                 and ((ranks := trial.evaluation.ranks) is None or ranks.shape == tested.shape)
                 for result in self.results
                 for trial, tested in zip(result.trials, self.tested_people, strict=True)
