@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tdcs_gui.api.models import train_model
     from tdcs_gui.api.networks import embed_faces
     from tdcs_gui.api.scores import ScoreFile, evaluate_scores
+    from tdcs_gui.api.studies import run_study
     from tdcs_gui.core.color.transformer import ColorSpace
     from tdcs_gui.core.errors import Cancelled, InputError
     from tdcs_gui.core.methods.base import SubspaceMethod
@@ -38,8 +39,8 @@ __all__ = [
     "CID", "CRC", "HOG", "LBP", "LDA", "LDA2D", "MPCA", "PCA", "PCA2D", "SRC", "STDCS", "TDCS",
     "Cancelled", "ColorSpace", "Deep", "Experiment", "Fusion", "InputError", "IsoProjection",
     "Option", "RawPixels", "RidgeLDA", "ScoreFile", "Scorer", "SubspaceMethod", "TDCSLocal",
-    "TIsoProjection", "embed_faces", "evaluate_scores", "load_dataset", "load_model", "reproduce",
-    "run_experiment", "run_sweep", "save_report", "train_model",
+    "TIsoProjection", "embed_faces", "evaluate_scores", "load_dataset", "load_model",
+    "reproduce", "run_experiment", "run_study", "run_sweep", "save_report", "train_model",
 ]  # fmt: skip
 
 _HOMES = {
@@ -54,6 +55,7 @@ _HOMES = {
     "run_experiment": "api.experiments",
     "run_sweep": "api.experiments",
     "reproduce": "api.experiments",
+    "run_study": "api.studies",
     "train_model": "api.models",
     "embed_faces": "api.networks",
     "evaluate_scores": "api.scores",

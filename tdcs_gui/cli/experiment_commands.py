@@ -9,21 +9,20 @@ from typing import Any
 
 from tdcs_gui.api.datasets import collection_of
 from tdcs_gui.api.experiments import run_experiment, run_sweep
+from tdcs_gui.cli.outputs import check_outputs, write_outputs
 from tdcs_gui.cli.settings import experiment_of
 from tdcs_gui.cli.terminal import ProgressLine, show, tell
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.methods.options import format_value
 from tdcs_gui.core.methods.registry import all_methods, method_faults
 from tdcs_gui.data.collection import Collection
+from tdcs_gui.experiment.design import Design
 from tdcs_gui.experiment.loading import load_data
-from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.presets.catalogue import PRESETS, find_preset, run_preset
 from tdcs_gui.experiment.spec import Experiment
 from tdcs_gui.experiment.views.color_ranking import in_every_space, ranking_table
-from tdcs_gui.project import export
 from tdcs_gui.project.history import Outcome
 from tdcs_gui.project.report import notes_of
-from tdcs_gui.system.atomic import require_empty_folder
 
 
 def _measure(
@@ -34,15 +33,8 @@ def _measure(
     as_table: Callable[[Any], object] = str,
 ) -> None:
 
-    # Whatever can be refused is refused before the long part.
-    for method in spec.methods:
-        MethodSpec.parse(method)
-    for path in arguments.report:
-        export.checked_suffix(path, export.REPORT_SUFFIXES)
-        if not path.absolute().parent.is_dir():
-            raise InputError(f"The folder of {path} does not exist.")
-    if arguments.export:
-        require_empty_folder(arguments.export)
+    Design.of(spec)
+    check_outputs(arguments)
     collection = collection_of(spec, progress)
     outcome = compute(collection)
     progress.clear()
@@ -55,11 +47,7 @@ def _measure(
         if arguments.json
         else f"{outcome.dataset}\n\n{as_table(outcome)}"
     )
-    for path in arguments.report:
-        export.save_report(outcome, path, progress)
-    if arguments.export:
-        export.export_all(outcome, collection, arguments.export, progress)
-    progress.clear()
+    write_outputs(arguments, outcome, collection, progress)
 
 
 def _running(

@@ -63,6 +63,7 @@ PLACES = (
             View("Mistakes", "mistakes.MistakesPanel", "comparison"),
             View("Embedding", "embedding.EmbeddingPanel", "comparison"),
             View("Sweep", "sweep.SweepPanel", "sweep"),
+            View("Study", "study.StudyPanel", "study"),
         ),
         sidebar=View("History", "history.HistoryPanel"),
     ),
@@ -84,4 +85,9 @@ VIEWS = {view.title: view for place in PLACES for view in place.views}
 SIDEBARS = {place.sidebar.title: place.sidebar for place in PLACES if place.sidebar}
 PLACE_OF = {view.title: place for place in PLACES for view in (*place.views, place.sidebar) if view}
 #: Where a run of each kind is read.
-HOME_OF: dict[Kind, str] = {"comparison": "Curves", "sweep": "Sweep", "reproduction": "Papers"}
+HOME_OF: dict[Kind, str] = {
+    "comparison": "Curves",
+    "sweep": "Sweep",
+    "reproduction": "Papers",
+    "study": "Study",
+}

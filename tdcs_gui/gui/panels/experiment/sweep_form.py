@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from tdcs_gui.core.methods.options import Option
+from tdcs_gui.data.faces.degradations import DEGRADATIONS
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.spec import MEASURE_NAMES
 from tdcs_gui.experiment.sweep import sweepable
@@ -12,7 +13,8 @@ from tdcs_gui.gui.state.runs import SweepPlan
 from tdcs_gui.gui.state.workspace import Workspace
 from tdcs_gui.gui.widgets.basics import boxed, column, combo, form, row, set_choices, tooltip
 
-_USUAL_VALUES = {
+USUAL_VALUES = {
+    **{name: kind.usual_levels for name, kind in DEGRADATIONS.items()},
     "dims": "2..20..2",
     "rows": "2..20..2",
     "cols": "2..20..2",
@@ -60,7 +62,7 @@ class AxisEditor(QWidget):
 
     def _suggest(self) -> None:
         option = self._options.get(self.axis.currentData())
-        usual = option and _USUAL_VALUES.get(option.name, "/".join(option.words) or "1..10")
+        usual = option and USUAL_VALUES.get(option.name, "/".join(option.words) or "1..10")
         self.values.setText(usual or "")
         self.edited.emit()
 
