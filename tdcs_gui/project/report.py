@@ -105,8 +105,8 @@ def _study_report(study: StudyResult) -> Report:
     ]
     for (database, run), own in zip(ran, notes, strict=True):
         blocks += [
-            Text(database.name, "heading"),
-            Text(" ".join([f"{run.dataset}.", *run.dataset.reading])),
+            Text(str(run.dataset), "heading"),
+            *([Text(" ".join(run.dataset.reading))] if run.dataset.reading else []),
             *(Text(note, "warning") for note in own if note not in shared),
             *database_blocks(database),
         ]

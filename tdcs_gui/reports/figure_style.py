@@ -46,7 +46,7 @@ class FigureStyle(Struct, frozen=True, kw_only=True):
 
 REPORT_STYLE = FigureStyle()
 #: For charts that stand side by side in a report.
-HALF_STYLE = FigureStyle(size=FIGURE_SIZES["column"], points=7)
+HALF_STYLE = FigureStyle(size=FigureSize(88, 56, 46, 60, 7, (7, 7)), points=7)
 
 
 def axis_labels(figure: Figure) -> list[str]:

@@ -19,7 +19,7 @@ from tdcs_gui.reports.pdf_document import Document
 _FIGURE_MILLIMETRES = 150, 100
 _MOST_COLUMNS = 11
 #: In millimetres: between two columns, and what the title and caption of a figure may take.
-_GUTTER, _AROUND_FIGURE = 4, 15
+_GUTTER, _AROUND_FIGURE = 4, 12
 _SPELLED_OUT = (
     "No font on this computer has some characters of the names, so they appear as their Unicode "
     "numbers, in the form [U+…]. Install a font for their script, or use the HTML report."

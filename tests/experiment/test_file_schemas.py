@@ -67,10 +67,11 @@ def test_samples_keep_every_field_and_share_their_attributes(tmp_path):
     assert members_of(tmp_path / "work.tdcs")["document.json"].count(b'"pose"') < 10
 
 
-def test_a_project_with_several_databases_is_refused(sample, tdcs):
+@pytest.mark.parametrize("change", [{"databases": []}, {"shown": 1}])
+def test_a_project_that_lacks_a_database_is_refused(sample, tdcs, change):
     with editing(sample) as document:
-        document["content"]["databases"] *= 2
-    assert "holds 2 databases" in tdcs.error("run", sample)
+        document["content"] |= change
+    assert "is damaged" in tdcs.error("run", sample)
 
 
 def test_the_images_of_a_project_open_without_its_results(sample):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from tdcs_gui.core.wording import counted, shape_text
 from tdcs_gui.data.protocols.registry import split_in_words
+from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.studies.result import RATES, DatabaseResult, StudyResult
 from tdcs_gui.experiment.sweep_result import SweepResult
 from tdcs_gui.experiment.views.run_charts import roc_chart
@@ -42,7 +43,9 @@ def study_finding(study: StudyResult) -> str:
     lead = (
         f"{study.rows[leaders[0]].label} has the best mean rank by {noun}, {best:.2f} on {where}."
     )
-    return lead + f" No method beats it on {wins} of {len(own)} databases." * (len(own) > 1)
+    return lead + f" It is first, alone or tied, on {wins} of {len(own)} databases." * (
+        len(own) > 1
+    )
 
 
 def study_headline(study: StudyResult) -> str:
@@ -57,18 +60,23 @@ def databases_table(study: StudyResult) -> Table:
     rows: list[list[str | Number]] = [
         [
             database.name,
-            Number(run.dataset.images, 0),
-            Number(len(run.dataset.people), 0),
-            "colour" if run.dataset.color else "gray",
-            shape_text(run.spec.size),
+            _kind_of(run),
             split_in_words(run.spec.split),
             Number(len(run.tested_people), 0),
+            Number(run.dataset.images, 0),
+            Number(len(run.dataset.people), 0),
         ]
         for database in study.databases
         if (run := database.comparison)
     ]
-    columns = ["Database", "Images", "People", "Kind", "Size", "Protocol", "Splits"]
+    columns = ["Database", "Input", "Protocol", "Splits", "Images", "People"]
     return Table("Databases", columns, rows)
+
+
+def _kind_of(run: RunResult) -> str:
+    if run.dataset.is_features:
+        return "features"
+    return f"{shape_text(run.spec.size)} {'colour' if run.dataset.color else 'gray'}"
 
 
 def database_blocks(database: DatabaseResult) -> list[Block]:
@@ -76,12 +84,15 @@ def database_blocks(database: DatabaseResult) -> list[Block]:
     if database.comparison is None:
         return []
     curves = [figure for sweep in database.sweeps for figure in _curve_figures(sweep)]
-    return [
-        block
-        if isinstance(block, Text | Claim)
-        else replace(block, title=f"{block.title} on {database.name}")
-        for block in (*comparison_blocks(database.comparison, brief=True), *curves)
-    ]
+
+    def named(block: Block) -> Block:
+        if isinstance(block, Text | Claim):
+            return block
+        caption = block.caption.removeprefix(f"{database.name}, ")
+        title = f"{block.title} on {database.name}"
+        return replace(block, title=title, caption=caption[:1].upper() + caption[1:])
+
+    return list(map(named, (*comparison_blocks(database.comparison, brief=True), *curves)))
 
 
 def database_charts(study: StudyResult, index: int) -> dict[str, RowChart]:
@@ -111,13 +122,14 @@ def database_charts(study: StudyResult, index: int) -> dict[str, RowChart]:
 
 
 def _curve_figures(sweep: SweepResult) -> list[Chart | Pictures]:
-    """The chart, with the finding in its caption, and any sample faces."""
+    """The chart, with the finding in its caption, and any sample faces of one person."""
     blocks = sweep_blocks(sweep)
     texts = [block.text for block in blocks if isinstance(block, Text)]
     (chart,) = (block for block in blocks if isinstance(block, Chart))
     title = chart.title if sweep.is_robustness else f"Sweep over {sweep.axes[0].noun}"
     chart = replace(chart, title=title, caption=" ".join([*texts, chart.caption]).strip())
-    return [chart, *(block for block in blocks if isinstance(block, Pictures))]
+    strips = (block for block in blocks if isinstance(block, Pictures))
+    return [chart, *(replace(strip, rows=strip.rows[:1]) for strip in strips)]
 
 
 def _leaders(study: StudyResult) -> tuple[float, list[int]]:

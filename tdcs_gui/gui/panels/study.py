@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
+from PySide6.QtWidgets import QGridLayout, QMenu, QSizePolicy, QWidget
 
 from tdcs_gui.experiment.studies.result import RATES, StudyResult
 from tdcs_gui.experiment.views.study import RowChart, database_charts, study_finding
@@ -49,6 +49,7 @@ class _Tile(QWidget):
         self.open = icon_button("open-in-new", "Open this database's comparison as a run")
         self.chart = ChartView("Curves on one database", legend=False)
         self.chart.setMinimumHeight(ems(15))
+        self.chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         layout = column(row((self.name, 1), self.open), (self.chart, 1))
         layout.setSpacing(0)
         self.setLayout(layout)

@@ -330,12 +330,13 @@ class Runs(QObject):
 
     def _start_now(self, kind: Kind, compute: Compute, settings: dict[str, Any]) -> None:
         collection, spec = self._session.collection, replace(self._session.experiment, **settings)
-        self._launch(
-            kind,
-            lambda job: compute(job, collection, spec),
-            [collection],
-            is_ranking="methods" in settings,
-        )
+        name = self._session.name
+
+        def work(job: Job) -> "Outcome":
+            outcome = compute(job, collection, spec)
+            return replace(outcome, dataset=replace(outcome.dataset, name=name))
+
+        self._launch(kind, work, [collection], is_ranking="methods" in settings)
 
     def _record(self, collections: Sequence[Collection], outcome: "Outcome | StudyResult") -> "Run":
         from tdcs_gui.project.history import Run

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -125,6 +126,12 @@ class Session(QObject):
     def names(self) -> list[str]:
         return names_of(self._listed)
 
+    @property
+    def name(self) -> str:
+        """Of the database on show."""
+        shown = (own.holds(self.collection) for own in self._listed)
+        return next(compress(self.names, shown))
+
     def database_of(self, collection: Collection) -> Database | None:
         return next((own for own in self.databases if own.holds(collection)), None)
 
@@ -196,6 +203,11 @@ class Session(QObject):
 
     def add(self, collection: Collection) -> None:
         """Add a database to the project, and show it."""
+        from tdcs_gui.experiment.variants import default_methods  # noqa: PLC0415 - slow to import
+
+        if not self.settings.methods and any(own.color for own in self.databases):
+            # Otherwise a study would lose the colour methods whenever a gray database is on show.
+            self.configure(methods=default_methods(color=True))
         self._listed = [*self.databases, Database(collection)]
         self.switch(collection)
 

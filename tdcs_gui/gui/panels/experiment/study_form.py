@@ -19,6 +19,8 @@ from tdcs_gui.gui.widgets.icons import icon_button
 
 #: Offered first, since they show most about colour. The other degradations follow.
 _FIRST_CURVES = ("resolution", "cast")
+_JUST_ONE = "The project has one so far. The Data page adds more."
+_OWN_SPLITS = " Until you change the split, each takes the one that suits it."
 
 
 class StudyForm(QWidget):
@@ -50,11 +52,8 @@ class StudyForm(QWidget):
         self.on.setText(f"Run on {every} of the project")
         self.on.setChecked(plan.is_on)
         self._details.setVisible(plan.is_on)
-        self._databases.setText(
-            f"{', '.join(names)}, each with the crops that it shows on the Data page."
-            if len(names) > 1
-            else "The project has one so far. The Data page adds more."
-        )
+        which = f"{', '.join(names)}: each with its own crops." if len(names) > 1 else _JUST_ONE
+        self._databases.setText(which + _OWN_SPLITS * (self._session.settings.split == "auto"))
         self.measure.setCurrentIndex(self.measure.findData(plan.measure))
         self.measure.setVisible(bool(plan.over))
         while len(self.curves) < len(plan.over):
