@@ -42,13 +42,22 @@ def study(arguments: Namespace, progress: ProgressLine) -> int:
             for note in so_far.gap_notes(database, failures=failures):
                 tell(note)
 
-    collections = open_collections(specs, progress)
-    result = run_study(
-        specs, callback=progress, on_database=tell_of, jobs=arguments.jobs, collections=collections
-    )
-    show(json.dumps(result.to_json(), indent=2) if arguments.json else _as_text(result))
-    opened = [own if isinstance(own, Collection) else None for own in collections]
-    write_outputs(arguments, result, opened, progress)
+    try:
+        collections = open_collections(specs, progress)
+        result = run_study(
+            specs,
+            callback=progress,
+            on_database=tell_of,
+            jobs=arguments.jobs,
+            collections=collections,
+        )
+        show(json.dumps(result.to_json(), indent=2) if arguments.json else _as_text(result))
+        opened = [own if isinstance(own, Collection) else None for own in collections]
+        write_outputs(arguments, result, opened, progress)
+    except KeyboardInterrupt:
+        progress.clear()
+        tell("What was finished is kept. The same command resumes the study.")
+        raise
     return 1 if result.failures else 0
 
 

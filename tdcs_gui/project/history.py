@@ -124,11 +124,6 @@ class Run:
         return replace(outcome, databases=[d.respecified(partial(change, c)) for d, c in pairs])
 
 
-def specs_of(outcome: Outcome | StudyResult) -> list[Experiment]:
-    parts = outcome.databases if isinstance(outcome, StudyResult) else [outcome]
-    return [part.spec for part in parts]
-
-
 def same_images(then: Collection, now: Collection, crops: Sequence[str]) -> bool:
     """Whether the two have the same samples, and the same crops in these sets."""
     return then.samples == now.samples and all(

@@ -16,7 +16,7 @@ from tdcs_gui.experiment.views.overlay import Overlay
 from tdcs_gui.experiment.views.score_report import score_report
 from tdcs_gui.experiment.views.sections import comparison_blocks, sweep_blocks
 from tdcs_gui.experiment.views.study import database_blocks, databases_table, study_finding
-from tdcs_gui.project.history import Outcome, specs_of
+from tdcs_gui.project.history import Outcome
 from tdcs_gui.reports.blocks import Block, Report, Table, Text
 
 #: Whatever has a report, or is one.
@@ -36,18 +36,19 @@ def _preset_of(outcome: Outcome) -> str:
 
 def command_of(outcome: Outcome | StudyResult) -> str:
     if isinstance(outcome, StudyResult):
-        return study_command(specs_of(outcome))
+        return study_command(outcome.specs)
     return outcome.spec.as_command(_preset_of(outcome))
 
 
 def script_of(outcome: Outcome | StudyResult) -> str:
     if isinstance(outcome, StudyResult):
-        return study_script(specs_of(outcome))
+        return study_script(outcome.specs)
     return outcome.spec.as_python(_preset_of(outcome))
 
 
 def lacks_its_project(outcome: Outcome | StudyResult) -> bool:
-    return any(spec.lacks_its_project for spec in specs_of(outcome))
+    specs = outcome.specs if isinstance(outcome, StudyResult) else [outcome.spec]
+    return any(spec.lacks_its_project for spec in specs)
 
 
 def notes_of(outcome: Outcome | StudyResult) -> list[str]:
@@ -110,7 +111,7 @@ def _study_report(study: StudyResult) -> Report:
             *(Text(note, "warning") for note in own if note not in shared),
             *database_blocks(database),
         ]
-    common, each = shared_and_own(specs_of(study))
+    common, each = shared_and_own(study.specs)
     settings = list(_in_words(common).items())
     for database, stated in zip(study.databases, each, strict=True):
         stated.pop("database", None)

@@ -34,7 +34,7 @@ def software_digest() -> bytes:
 
     The code counts as well, since a method under development changes while its version does not.
     """
-    installed = [found.name for folder in sys.path for found in Path(folder).glob("*.dist-info")]
+    installed = {found.name for folder in sys.path for found in Path(folder).glob("*.dist-info")}
     packages = {method.__module__.partition(".")[0] for method in all_methods().values()}
     files = (file for package in sorted(packages) for file in _code_of(package))
     code = (file.read_bytes() for file in giving_way(files))

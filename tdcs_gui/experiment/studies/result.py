@@ -10,18 +10,25 @@ import numpy as np
 from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.core.wording import counted
 from tdcs_gui.experiment.labels import swept_label
-from tdcs_gui.experiment.method_result import REPORTED_FARS, MethodResult
+from tdcs_gui.experiment.method_result import REPORTED_FARS, REPORTED_FPIRS, MethodResult
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.results_table import NOT_APPLICABLE, UNRESOLVED
 from tdcs_gui.experiment.spec import MEASURE_NAMES, Experiment
 from tdcs_gui.experiment.studies.ranks import MeanRanks, mean_ranks
-from tdcs_gui.experiment.studies.settings import looks_in
+from tdcs_gui.experiment.studies.settings import looks_in, names_of
 from tdcs_gui.experiment.sweep_result import SweepResult
 from tdcs_gui.reports.blocks import Number, Table, percent
 
+_FPIRS = {f"dir_at_{fpir}": fpir for fpir in REPORTED_FPIRS}
 #: The rates that a study tabulates, with their titles.
-RATES = {"accuracy": "Pair accuracy", **{n: MEASURE_NAMES[n] for n in ("rank1", "eer", "tar")}}
+RATES = {
+    "rank1": MEASURE_NAMES["rank1"],
+    "accuracy": "Pair accuracy",
+    **{name: f"DIR at {fpir:.0%} FPIR" for name, fpir in _FPIRS.items()},
+    "eer": MEASURE_NAMES["eer"],
+    "tar": MEASURE_NAMES["tar"],
+}
 FAILED, NEEDS_COLOR = "failed", "needs colour"
 
 
@@ -93,6 +100,14 @@ class StudyResult:
         return self.databases[0].spec
 
     @property
+    def specs(self) -> list[Experiment]:
+        """Those that repeat it, with the databases' names where their paths would give others."""
+        specs, names = [own.spec for own in self.databases], [own.name for own in self.databases]
+        if names_of(specs) == names:
+            return specs
+        return [replace(spec, database=name) for spec, name in zip(specs, names, strict=True)]
+
+    @property
     def failures(self) -> list[Gap]:
         return [gap for database in self.databases for gap in database.gaps if gap.is_failure]
 
@@ -124,18 +139,20 @@ class StudyResult:
         color = any(d.comparison.dataset.color for d in self.databases if d.comparison)
         return swept_label(MethodSpec.parse(method), (), color=color)
 
-    @property
+    @cached_property
     def rates(self) -> list[str]:
-        """Those that some database has, the study's own measure first unless it is the default."""
-        chosen = [self.spec.measure] * (self.spec.measure != "rank1")
-        return [r for r in dict.fromkeys([*chosen, *RATES]) if not np.isnan(self.means(r)).all()]
+        """Those that some database has, the most telling first."""
+        covered = {rate: (~np.isnan(self.means(rate))).any(axis=0).sum() for rate in RATES}
+        usual = max(("rank1", "accuracy"), key=covered.__getitem__)
+        first = usual if self.spec.measure == "rank1" else self.spec.measure
+        return [rate for rate in dict.fromkeys([first, *RATES]) if covered[rate]]
 
     def means(self, rate: str = "rank1") -> Array:
         """Of shape (rows, databases), with NaN where there is none."""
         return np.array([[_per_split(r, rate).mean() for r in row.results] for row in self.rows])
 
     def mean_ranks(self, rate: str = "rank1") -> list[MeanRanks]:
-        """Of "rank1", "eer", "tar" or "accuracy"; two if a method lacks it on some database."""
+        """Of one of `rates`. There are two if a method lacks it on some database."""
         return mean_ranks(self.scores(rate))
 
     def scores(self, rate: str) -> Array:
@@ -147,7 +164,7 @@ class StudyResult:
     def _unranked(self, rate: str) -> list[int]:
         """The rows whose scores are of people, if others' are of pairs of images."""
         kinds = [{r.scores_people for r in row.results if r} for row in self.rows]
-        mixed = rate != "rank1" and {False} in kinds
+        mixed = rate in ("eer", "tar", "accuracy") and {False} in kinds
         return [at for at, kind in enumerate(kinds) if mixed and True in kind]
 
     def table(self, rate: str = "") -> Table:
@@ -212,10 +229,9 @@ class StudyResult:
         notes = []
         for (over, reason), labels in methods.items():
             curve = f"the curve over {over.partition('=')[0]}" if over else ""
-            what = " in ".join(filter(None, [", ".join(labels), curve])) or "all methods"
-            notes.append(
-                f"{'Failed' if failures else 'Left out'} on {database.name}: {what}. {reason}"
-            )
+            where = f"{'Failed' if failures else 'Left out'} on {database.name}"
+            what = " in ".join(filter(None, [", ".join(labels), curve]))
+            notes.append(f"{where}: {what}. {reason}" if what else f"{where}. {reason}")
         return notes
 
     def notes_on(self, *, failures: bool) -> list[str]:
@@ -263,8 +279,8 @@ class StudyResult:
 def _per_split(result: MethodResult | None, rate: str) -> Array:
     if result is None or (rate == "rank1" and not result.is_ranked):
         return np.full(1, np.nan)
-    if rate == "accuracy":
-        return np.full(1, np.nan)
+    if rate in _FPIRS:
+        return result.dir_per_split(_FPIRS[rate])
     return result.per_split(REPORTED_FARS[0] if rate == "tar" else rate)
 
 

@@ -22,7 +22,7 @@ from tdcs_gui.experiment.studies.result import DatabaseResult, Gap, StudyResult
 from tdcs_gui.experiment.studies.settings import looks_in, names_of, with_methods
 from tdcs_gui.experiment.sweep import sweep_settings
 from tdcs_gui.experiment.sweep_result import SweepResult
-from tdcs_gui.experiment.tasks import Jobs
+from tdcs_gui.experiment.tasks import Jobs, TaskGroup
 
 T = TypeVar("T")
 Part = TypeVar("Part", RunResult, SweepResult)
@@ -62,6 +62,8 @@ def study_databases(
     jobs: Jobs = None,
 ) -> StudyResult:
     """`specs` come from `checked`. A collection that could not be opened is given as its error."""
+    # A scheduler that does not answer would otherwise be waited for with every method.
+    TaskGroup("Starting", 0, no_callback, jobs).run([])
     software, study = software_digest(), StudyResult(databases=[], versions=software_versions())
     for name, spec, collection in zip(names_of(specs), specs, collections, strict=True):
         heading = f"{name} ({len(study.databases) + 1} of {len(specs)})"

@@ -44,8 +44,6 @@ def _why_stale(
 ) -> str:
     if (database := session.database_of(collection)) is None:
         return f"It was made from another dataset, {seen.name}."
-    # A study frames a database that was not yet, just as the window does when it is next shown.
-    framed_since = AUTO in then.crops and collection.samples == database.collection.samples
     if not same_images(collection, database.collection, then.crops):
         return "The crops or labels have changed since."
     overview = session.overview
@@ -53,12 +51,20 @@ def _why_stale(
         return "The image files have changed since."
     try:
         now = _repeated_now(run, then, database, session)
-        now = replace(now, crops=then.crops) if framed_since else now
+        if AUTO in then.crops and _is_unedited(database):
+            # A study cropped it just as the window has since.
+            now = replace(now, crops=then.crops)
         changed = Design.of(then).differences(Design.of(now))
     except InputError:
         return "The settings have changed since."
     names = [_IN_THE_WINDOW.get(name, name) for name in changed]
     return f"These settings have changed since: {', '.join(names)}." if names else ""
+
+
+def _is_unedited(database: Database) -> bool:
+    """Whether its crops are as they were read or found."""
+    now, as_read = database.collection.crop_sets, database.collection.origin.crop_sets
+    return all(own.options or own == as_read.get(name) for name, own in now.items())
 
 
 def _repeated_now(run: Run, then: Experiment, database: Database, session: Session) -> Experiment:
