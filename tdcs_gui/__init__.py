@@ -10,7 +10,7 @@ from tdcs_gui.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from tdcs_gui.api.datasets import load_dataset
-    from tdcs_gui.api.experiments import reproduce, run_experiment, run_sweep
+    from tdcs_gui.api.experiments import ask, reproduce, run_experiment, run_sweep
     from tdcs_gui.api.models import train_model
     from tdcs_gui.api.networks import embed_faces
     from tdcs_gui.api.scores import ScoreFile, evaluate_scores
@@ -39,7 +39,7 @@ __all__ = [
     "CID", "CRC", "HOG", "LBP", "LDA", "LDA2D", "MPCA", "PCA", "PCA2D", "SRC", "STDCS", "TDCS",
     "Cancelled", "ColorSpace", "Deep", "Experiment", "Fusion", "InputError", "IsoProjection",
     "Option", "RawPixels", "RidgeLDA", "ScoreFile", "Scorer", "SubspaceMethod", "TDCSLocal",
-    "TIsoProjection", "embed_faces", "evaluate_scores", "load_dataset", "load_model",
+    "TIsoProjection", "ask", "embed_faces", "evaluate_scores", "load_dataset", "load_model",
     "reproduce", "run_experiment", "run_study", "run_sweep", "save_report", "train_model",
 ]  # fmt: skip
 
@@ -55,6 +55,7 @@ _HOMES = {
     "run_experiment": "api.experiments",
     "run_sweep": "api.experiments",
     "reproduce": "api.experiments",
+    "ask": "api.experiments",
     "run_study": "api.studies",
     "train_model": "api.models",
     "embed_faces": "api.networks",

@@ -1,20 +1,26 @@
-"""Run a comparison, a sweep or a paper's experiment."""
+"""Run a comparison, a sweep or a paper's experiment, or ask a question."""
 
 from collections.abc import Callable
 
 from tdcs_gui.api.datasets import collection_of, open_data
+from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Callback, no_callback
 from tdcs_gui.data.collection import Collection
 from tdcs_gui.experiment.design import Design
 from tdcs_gui.experiment.loading import ExperimentData
 from tdcs_gui.experiment.presets.catalogue import find_preset, run_preset
 from tdcs_gui.experiment.presets.reproduction import Reproduction
+from tdcs_gui.experiment.questions.color import does_color_help
+from tdcs_gui.experiment.questions.face import is_it_the_face
+from tdcs_gui.experiment.questions.inquiry import Inquiry, as_asked
 from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.runner import StepListener, compare_methods
 from tdcs_gui.experiment.spec import Experiment
 from tdcs_gui.experiment.sweep import sweep_settings
 from tdcs_gui.experiment.sweep_result import SweepResult
 from tdcs_gui.experiment.tasks import Jobs
+
+_INQUIRIES = {"colour": does_color_help, "color": does_color_help, "face": is_it_the_face}
 
 
 def run_experiment(
@@ -123,3 +129,44 @@ def reproduce(
     find_preset(name)
     collection = collection or collection_of(spec, callback)
     return run_preset(name, spec, collection, callback=callback, jobs=jobs)
+
+
+def ask(
+    question: str,
+    spec: Experiment,
+    *,
+    callback: Callback = no_callback,
+    jobs: Jobs = None,
+    collection: Collection | None = None,
+) -> Inquiry:
+    """Answer a question about a dataset, by an experiment made for it.
+
+    Parameters
+    ----------
+    question : {"colour", "face"}
+        "colour" runs one method (by default TDCS-Local) on gray, RGB and T1–T3 while the test
+        faces shrink and are tinted, beside the network if there is one. "face" runs the methods
+        again with the face blanked in every image.
+    spec : Experiment
+        Gives the data, the methods and the split.
+    callback, jobs, collection
+        As for `reproduce`.
+
+    Returns
+    -------
+    Inquiry
+        With a short `verdict`, the `answer` in full, and `tables`.
+
+    Examples
+    --------
+    >>> ask("colour", Experiment(":demo", ["2dlda"])).verdict.startswith("Colour helps")
+    True
+    """
+    inquire = _INQUIRIES.get(question.lower())
+    if inquire is None:
+        raise InputError(f"There is no question “{question}”. Ask “colour” or “face”.")
+    spec = as_asked(spec)
+    Design.of(spec)
+    collection = collection or collection_of(spec, callback)
+    collection.source.require_images("This question")
+    return inquire(spec, collection, callback, jobs)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from tdcs_gui.api import experiments
 from tdcs_gui.api.datasets import collection_of
 from tdcs_gui.api.experiments import run_experiment, run_sweep
 from tdcs_gui.cli.outputs import check_outputs, write_outputs
@@ -84,6 +85,20 @@ def reproduce(arguments: Namespace, progress: ProgressLine) -> None:
     def compute(collection: Collection) -> Outcome:
         return run_preset(
             arguments.preset, spec, collection, callback=progress, jobs=arguments.jobs
+        )
+
+    _measure(arguments, progress, spec, compute)
+
+
+def ask(arguments: Namespace, progress: ProgressLine) -> None:
+    spec = experiment_of(arguments)
+    if arguments.question.lower() != "face" and "methods" not in arguments:
+        # A project's saved methods are for its comparisons.
+        spec = replace(spec, methods=())
+
+    def compute(collection: Collection) -> Outcome:
+        return experiments.ask(
+            arguments.question, spec, callback=progress, jobs=arguments.jobs, collection=collection
         )
 
     _measure(arguments, progress, spec, compute)

@@ -22,6 +22,11 @@ def some_of(names: Iterable[object], most: int = 5) -> str:
     return ", ".join(texts[:most]) + rest
 
 
+def listed(texts: Sequence[str]) -> str:
+    """Return "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
+
+
 def shape_text(sizes: Sequence[int], sign: str = "×") -> str:
     """Return "32×32" for (32, 32)."""
     return sign.join(str(size) for size in sizes)

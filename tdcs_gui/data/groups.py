@@ -1,6 +1,7 @@
 """The groups into which an attribute divides the samples."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -12,38 +13,37 @@ from tdcs_gui.data.readers.people import spelling_key
 
 #: The group of the images for which the attribute is empty.
 NOT_GIVEN = "not given"
-_NO_ATTRIBUTES = (
-    "These images have none. Attributes come from a list's columns, from folder levels, and from "
-    "parts of file names."
+NO_ATTRIBUTES = (
+    "These images have no attributes. Those come from a list's columns, from folder levels, "
+    "and from parts of file names."
 )
 
 
-def attribute_names(samples: Sequence[Sample]) -> list[str]:
-    distinct = dict.fromkeys(sample.attributes for sample in samples)
-    return list(dict.fromkeys(name for attributes in distinct for name, _ in attributes))
+def attribute_values(samples: Sequence[Sample]) -> dict[str, list[str]]:
+    """Each attribute's values in natural order. Those that differ only in spelling count once."""
+    from natsort import natsorted  # noqa: PLC0415 - slow to import
+
+    distinct = list(map(dict, dict.fromkeys(sample.attributes for sample in samples)))
+    found = {}
+    for name in dict.fromkeys(name for own in distinct for name in own):
+        written = dict.fromkeys(own.get(name, NOT_GIVEN) for own in distinct)
+        first = {spelling_key(value): value for value in reversed(written)}
+        found[name] = natsorted(first.values(), key=lambda v: (v == NOT_GIVEN, v.casefold()))
+    return found
 
 
 def grouping_of(samples: Sequence[Sample], attribute: str) -> Grouping:
-    """Values that differ only in spelling, as `Left` and `left` do, are one group."""
-    from natsort import natsorted  # noqa: PLC0415 - slow to import
-
-    names = attribute_names(samples)
-    name = next((name for name in names if spelling_key(name) == spelling_key(attribute)), None)
+    known = attribute_values(samples)
+    name = next((name for name in known if spelling_key(name) == spelling_key(attribute)), None)
     if name is None:
-        raise InputError(
-            f"There is no attribute “{attribute}”. "
-            + (f"These images have: {some_of(names, 20)}." if names else _NO_ATTRIBUTES)
-        )
-    distinct = dict.fromkeys(sample.attributes for sample in samples)
-    written = {own: dict(own).get(name, NOT_GIVEN) for own in distinct}
-    first: dict[str, str] = {}
-    value_of = {own: first.setdefault(spelling_key(text), text) for own, text in written.items()}
-    values = natsorted(first.values(), key=lambda value: (value == NOT_GIVEN, value.casefold()))
-    code_of = {own: values.index(value) for own, value in value_of.items()}
-    codes = [code_of[sample.attributes] for sample in samples]
+        offered = f"These images have: {some_of(known, 20)}." if known else NO_ATTRIBUTES
+        raise InputError(f"There is no attribute “{attribute}”. {offered}")
+    keys = {spelling_key(value): code for code, value in enumerate(known[name])}
+    code_of = cache(lambda own: keys[spelling_key(dict(own).get(name, NOT_GIVEN))])
+    codes = [code_of(sample.attributes) for sample in samples]
     people = [sample.person for sample in samples]
     is_of_people = len(set(zip(people, codes, strict=True))) == len(set(people))
-    return Grouping(name=name, values=values, codes=np.array(codes), is_of_people=is_of_people)
+    return Grouping(name=name, values=known[name], codes=np.array(codes), is_of_people=is_of_people)
 
 
 def group_named(grouping: Grouping, value: str) -> int:

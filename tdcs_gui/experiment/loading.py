@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Callback, no_callback
 from tdcs_gui.core.wording import shape_text
@@ -70,6 +72,13 @@ def listed_by(spec: Experiment, collection: Collection) -> Collection:
     """The samples that the experiment's protocol needs."""
     protocol = Sampling.parse(spec.split).split if lists_images(spec.split) else None
     return protocol.select(collection) if protocol else collection
+
+
+def narrowed(dataset: Dataset, listed: Collection) -> Dataset:
+    """The rows of a whole dataset that a protocol lists, with the people that it gives them."""
+    samples = tuple(sample for sample in listed.samples if sample.key in dataset.row_of)
+    own = dataset.subset([dataset.row_of[sample.key] for sample in samples], dataset.skipped)
+    return replace(own, samples=samples, labels=np.array([sample.person for sample in samples]))
 
 
 def load_data(

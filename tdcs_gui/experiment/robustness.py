@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.linalg.tensor import Array
@@ -11,7 +12,13 @@ from tdcs_gui.core.memory import require_memory
 from tdcs_gui.core.methods.faces import Faces
 from tdcs_gui.core.progress import Callback, no_callback
 from tdcs_gui.core.wording import counted
-from tdcs_gui.data.faces.degradations import FACE_WIDTH, Condition, condition_in_words
+from tdcs_gui.data.faces.degradations import (
+    FACE_WIDTH,
+    Condition,
+    Degradation,
+    condition_in_words,
+    condition_of,
+)
 from tdcs_gui.data.faces.degrading import Degrader, degraded_images
 from tdcs_gui.data.faces.embeddings import embed_samples
 from tdcs_gui.data.images.preprocessing import preprocess
@@ -22,10 +29,10 @@ from tdcs_gui.experiment.spec import Experiment
 from tdcs_gui.reports.blocks import Pictures
 
 _SAMPLES_SHOWN, _MOST_LEVELS_SHOWN = 2, 8
-AFTER_ALIGNING = "Faces were found and aligned before they were degraded."
+AFTER_ALIGNING = "Crops were placed on the images before these were degraded."
 
 
-def require_degradable(data: ExperimentData, conditions: Sequence[Condition]) -> None:
+def _require_degradable(data: ExperimentData, conditions: Sequence[Condition]) -> None:
     degradations = [own for condition in conditions for own in condition]
     if degradations:
         data.collection.source.require_images("Degrading")
@@ -37,6 +44,7 @@ def degrader_of(
     data: ExperimentData, name: str, conditions: Sequence[Condition], seed: int
 ) -> Degrader:
     """For the dataset of this name, whose crop is taken as the face."""
+    _require_degradable(data, conditions)
     crop_set, dataset = data.crop_sets[name], data.datasets[name]
     size = dataset.images.shape[1:3]
     return Degrader(
@@ -90,20 +98,40 @@ def degraded_faces(
     return [found[condition] for condition in degrader.conditions]
 
 
+def faces_under(
+    conditions: Sequence[Condition],
+    data: ExperimentData,
+    name: str,
+    probes: Array,
+    seed: int,
+    callback: Callback,
+) -> list[Faces]:
+    return degraded_faces(data, name, probes, degrader_of(data, name, conditions, seed), callback)
+
+
 def with_degraded_probes(
     data: ExperimentData, spec: Experiment, probes: Array, callback: Callback = no_callback
 ) -> ExperimentData:
     """The data with these rows as `spec.degrade` makes them whenever they are tested."""
     if not (condition := Design.of(spec).condition):
         return data
-    require_degradable(data, [condition])
 
     def degraded(name: str) -> Faces:
-        degrader = degrader_of(data, name, [condition], spec.seed)
-        return degraded_faces(data, name, probes, degrader, callback)[0]
+        return faces_under([condition], data, name, probes, spec.seed, callback)[0]
 
     datasets = {name: replace(own, degraded=degraded(name)) for name, own in data.datasets.items()}
     return replace(data, datasets=datasets)
+
+
+def level_strip(
+    data: ExperimentData, spec: Experiment, probes: Array, levels: Sequence[Degradation]
+) -> Pictures:
+    """Sample faces at these levels of one degradation, on top of the experiment's others."""
+    name, levels = next(iter(data.datasets)), sorted(levels, key=lambda own: own.level)
+    conditions = [condition_of([*Design.of(spec).condition, own]) for own in levels]
+    degrader = degrader_of(data, name, conditions, spec.seed)
+    strip = sample_strip(data, name, probes, degrader, [f"{own.level:g}" for own in levels])
+    return structs.replace(strip, caption=f"{levels[0].option.label}. {strip.caption}")
 
 
 def degradation_notes(condition: Condition, plan: Plan) -> list[str]:
@@ -114,10 +142,10 @@ def degradation_notes(condition: Condition, plan: Plan) -> list[str]:
 
 
 def sample_strip(
-    data: ExperimentData, rows: Array, degrader: Degrader, labels: Sequence[str]
+    data: ExperimentData, name: str, rows: Array, degrader: Degrader, labels: Sequence[str]
 ) -> Pictures:
     """A few of these rows' crops under the conditions, before they shrink to the working size."""
-    name, dataset = next(iter(data.datasets.items()))
+    dataset = data.datasets[name]
     shown = np.unique(np.linspace(0, len(labels) - 1, _MOST_LEVELS_SHOWN).round().astype(int))
     chosen = rows[np.arange(_SAMPLES_SHOWN) * len(rows) // _SAMPLES_SHOWN]
     height, width = dataset.images.shape[1:3]
@@ -134,4 +162,4 @@ def sample_strip(
         [("" if line else labels[at], crop) for at, crop in zip(shown, own, strict=True)]
         for line, own in enumerate(crops.swapaxes(0, 1))
     ]
-    return Pictures("Sample test faces", strip, "Before they are resized to the working size.")
+    return Pictures("Sample test faces", strip, "Shown before the resize to the working size.")

@@ -208,7 +208,7 @@ class SubspaceScorer(Scorer):
 
 def _with_probes_as_tested(dataset: Dataset, probes: Array) -> tuple[Dataset, Array]:
     """A dataset and the probes' rows in it. Degraded probes follow all its images."""
-    if dataset.degraded is None:
+    if dataset.degraded is None or dataset.degraded.images is dataset.images:
         return dataset, probes
     count, tested = len(dataset.images), dataset.degraded[probes]
     longer = dataset.subset([*range(count), *probes], dataset.skipped)

@@ -15,7 +15,8 @@ from tdcs_gui.data.images.crops import Size
 from tdcs_gui.data.reading import Answers, PixelOrder
 
 Selection = Literal["validation", "test"]
-Kind = Literal["comparison", "sweep", "reproduction", "study"]
+Kind = Literal["comparison", "sweep", "reproduction", "study", "inquiry"]
+Question = Literal["colour", "face"]
 Measure = Literal["rank1", "tar", "eer"]
 
 AUTO = "auto"
@@ -23,6 +24,7 @@ AUTO = "auto"
 CASCADES = "cascades"
 PROJECT_SUFFIX, MODEL_SUFFIX = ".tdcs", ".tdcsmodel"
 MEASURE_NAMES: dict[Measure, str] = {"rank1": "Rank-1", "tar": "TAR at 0.1% FAR", "eer": "EER"}
+QUESTIONS: dict[Question, str] = {"colour": "Does colour help here?", "face": "Is it the face?"}
 #: Repeatable command-line options, whose names differ from their fields'.
 REPEATED_FLAGS = {
     "methods": "--method",
@@ -200,16 +202,18 @@ class Experiment:
         always = _ALWAYS_STATED[2:] if preset else _ALWAYS_STATED
         return {f.name: v for f, v in values if v != f.default or f.name in always}
 
-    def as_command(self, preset: str = "") -> str:
+    def as_command(self, preset: str = "", question: str = "") -> str:
         """The command that repeats this experiment, quoted for sh, or on Windows for PowerShell."""
         action = ["reproduce", preset] if preset else ["sweep" if self.over else "run"]
+        action = ["ask", question] if question else action
         words = map(shell_word, ["tdcs", *action, self.dataset])
         return " ".join([*words, as_options(self.stated(preset))])
 
-    def as_python(self, preset: str = "") -> str:
+    def as_python(self, preset: str = "", question: str = "") -> str:
         """A script that repeats this experiment."""
         function = "reproduce" if preset else "run_sweep" if self.over else "run_experiment"
-        leading = f"{preset!r}, " if preset else ""
+        function = "ask" if question else function
+        leading = f"{preset or question!r}, " if preset or question else ""
         arguments = "".join(
             f"    {name}={value!r},\n" for name, value in self.stated(preset).items()
         )

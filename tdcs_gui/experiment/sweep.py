@@ -9,7 +9,6 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from msgspec import structs
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.methods.faces import Faces
@@ -33,10 +32,8 @@ from tdcs_gui.experiment.provenance import software_versions
 from tdcs_gui.experiment.robustness import (
     AFTER_ALIGNING,
     degradation_notes,
-    degraded_faces,
-    degrader_of,
-    require_degradable,
-    sample_strip,
+    faces_under,
+    level_strip,
 )
 from tdcs_gui.experiment.search import Point, Search, Setting, load_of
 from tdcs_gui.experiment.spec import Experiment, Measure
@@ -132,13 +129,8 @@ def _strip(
     """Sample faces along the first axis that degrades them."""
     if not (axis := next((axis for axis in axes if axis.option.name in DEGRADATIONS), None)):
         return None
-    levels = sorted(axis.values)
-    conditions = [_condition(spec, {axis.option.name: level}) for level in levels]
-    require_degradable(data, conditions)
-    degrader = degrader_of(data, next(iter(data.datasets)), conditions, spec.seed)
-    labels = [f"{level:g}" for level in levels]
-    strip = sample_strip(data, plan.trials[0][0].probes, degrader, labels)
-    return structs.replace(strip, caption=f"{axis.option.label}. {strip.caption}")
+    levels = [DEGRADATIONS[axis.option.name](level) for level in axis.values]
+    return level_strip(data, spec, plan.trials[0][0].probes, levels)
 
 
 def sweep_settings(
@@ -217,12 +209,10 @@ def _fill(
     """Score the cells that share images and splits. Returns why any stayed empty."""
     condition_at = {cell: _condition(result.spec, point) for cell, point in points.items()}
     conditions = list(dict.fromkeys(condition_at.values()))
-    require_degradable(data, conditions)
 
     @cache
     def faces_of(name: str) -> list[Faces]:
-        degrader = degrader_of(data, name, conditions, result.spec.seed)
-        return degraded_faces(data, name, plan.probes, degrader, callback)
+        return faces_under(conditions, data, name, plan.probes, result.spec.seed, callback)
 
     searches, faces, cells_of = [], [], []
     reasons: list[list[str]] = [[] for _ in result.variants]

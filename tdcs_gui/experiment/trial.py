@@ -1,7 +1,7 @@
 """Fit one method on one trial, and score it."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter, thread_time
@@ -9,6 +9,7 @@ from time import perf_counter, thread_time
 import numpy as np
 
 from tdcs_gui.core.methods.base import SubspaceMethod
+from tdcs_gui.core.methods.faces import Faces
 from tdcs_gui.core.metrics.accuracy import accuracy_at, best_threshold
 from tdcs_gui.core.metrics.distances import Metric
 from tdcs_gui.core.metrics.evaluation import evaluate
@@ -35,7 +36,8 @@ def search_notes(method: MethodSpec, search: Search) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class Fitted:
-    result: TrialResult
+    #: One for each condition.
+    results: list[TrialResult]
     notes: list[str]
     #: Kept only for the first split.
     model: SubspaceMethod | None
@@ -52,6 +54,8 @@ class TrialTask:
     trial: Trial
     #: The setting that was best on the test images, where that protocol is used.
     fixed: Setting | None
+    #: The dataset's faces under each condition in which they are tested.
+    conditions: Sequence[Faces]
     grouping: Grouping | None
     is_first: bool
     on_step: Callable[[ShownStep], object] | None
@@ -60,8 +64,9 @@ class TrialTask:
         return Search.of(self.method, self.dataset, split.fit, self.metric)
 
     def __call__(self, monitor: Monitor) -> Fitted:
-        scored: list[Scores] = []
-        seconds, first_model, chosen, accuracies = [], None, [], []
+        scored: list[list[Scores]] = []
+        seconds, first_model, chosen, thresholds = [], None, [], []
+        datasets = [replace(self.dataset, degraded=faces) for faces in self.conditions]
         notes = list(self.method.idle_options(color=self.dataset.is_color).values())
 
         def progress(model: SubspaceMethod | None, step: Step) -> None:
@@ -88,24 +93,31 @@ class TrialTask:
                 chosen.append(search.choice(setting, scorer))
             elif scorer.model and (own := scorer.model.choice(self.metric)):
                 chosen.append(own)
-            scores = scorer.scores(self.dataset, split, monitor.check)
-            if (threshold := self._threshold(scorer, split, monitor)) is not None:
-                accuracies.append(accuracy_at(scores, threshold))
-            scored.append(scores.held() if len(self.trial) > 1 else scores)
+            thresholds.append(self._threshold(scorer, split, monitor))
+            each = (scorer.scores(dataset, split, monitor.check) for dataset in datasets)
+            scored.append([scores.held() if len(self.trial) > 1 else scores for scores in each])
             notes += [*search_notes(self.method, search), *scorer.notes]
             first_model = first_model or scorer.model
             monitor.advance()
-        evaluation, grouping = evaluate(scored, monitor.check), self.grouping
-        impostors = evaluation.roc.impostors
-        result = TrialResult(
-            evaluation=evaluation,
-            accuracy=float(np.mean(accuracies)) if accuracies else None,
-            groups=count_groups(scored, grouping, impostors, monitor.check) if grouping else None,
-            fit_seconds=float(np.mean(seconds)),
-            features=scorer.features,
-            chosen=max(chosen, key=chosen.count, default=""),
-        )
-        return Fitted(result=result, notes=notes, model=first_model if self.is_first else None)
+
+        def result(pooled: Sequence[Scores]) -> TrialResult:
+            evaluation, grouping = evaluate(pooled, monitor.check), self.grouping
+            impostors = evaluation.roc.impostors
+            judged = zip(pooled, thresholds, strict=True)
+            accuracies = [accuracy_at(scores, at) for scores, at in judged if at is not None]
+            return TrialResult(
+                evaluation=evaluation,
+                accuracy=float(np.mean(accuracies)) if accuracies else None,
+                groups=count_groups(pooled, grouping, impostors, monitor.check)
+                if grouping
+                else None,
+                fit_seconds=float(np.mean(seconds)),
+                features=scorer.features,
+                chosen=max(chosen, key=chosen.count, default=""),
+            )
+
+        results = list(map(result, zip(*scored, strict=True)))
+        return Fitted(results=results, notes=notes, model=first_model if self.is_first else None)
 
     def _threshold(self, scorer: Scorer, split: Split, monitor: Monitor) -> float | None:
         """From unchanged pairs that the scorer has not learned from, since those score too well."""
@@ -113,7 +125,6 @@ class TrialTask:
             return None
         if not scorer.learns and split.training_pairs is not None:
             pairs = np.vstack([pairs, split.training_pairs])
-        unchanged = replace(self.dataset, degraded=None)
         return best_threshold(
-            scorer.scores(unchanged, Split.of_pairs(split.fit, pairs), monitor.check)
+            scorer.scores(self.dataset, Split.of_pairs(split.fit, pairs), monitor.check)
         )

@@ -9,6 +9,7 @@ from tdcs_gui.data.protocols.base import Split
 from tdcs_gui.data.summary import DatasetSummary
 from tdcs_gui.experiment.method_result import MethodResult, TrialResult, Variant
 from tdcs_gui.experiment.presets.reproduction import Reproduction
+from tdcs_gui.experiment.questions.inquiry import Inquiry
 from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.spec import Experiment
 from tdcs_gui.experiment.sweep_result import SweepAxis, SweepResult
@@ -33,6 +34,7 @@ OUTCOME_RECORDS: dict[type[base.Record], type] = {
     outcomes.SweepAxis: SweepAxis,
     outcomes.Sweep: SweepResult,
     outcomes.Reproduction: Reproduction,
+    outcomes.Inquiry: Inquiry,
     blocks.Text: shown.Text,
     blocks.Number: shown.Number,
     blocks.Table: shown.Table,

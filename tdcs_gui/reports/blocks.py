@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from msgspec import Struct
@@ -77,6 +77,15 @@ class Table(_Block, frozen=True):
         if self.names_database(name):
             return self
         return replace(self, caption=f"Database: {name}. {self.caption}".strip())
+
+    def to_json(self) -> dict[str, Any]:
+        def cell(value: str | Number) -> object:
+            if isinstance(value, str):
+                return value
+            return {"value": value.value, "std": value.spread, "remark": value.remark}
+
+        rows = [list(map(cell, row)) for row in self.rows]
+        return {"title": self.title, "columns": self.columns, "rows": rows}
 
     def is_numeric(self, column: int) -> bool:
         return any(isinstance(row[column], Number) for row in self.rows)

@@ -77,7 +77,9 @@ def add_network_options(parser: ArgumentParser) -> None:
              "each may be three numbers with commas")  # fmt: skip
 
 
-def add_run_options(parser: ArgumentParser, *, preset: bool = False, groups: bool = True) -> None:
+def add_run_options(
+    parser: ArgumentParser, *, preset: bool = False, groups: bool = True, degrade: bool = True
+) -> None:
     add = parser.add_argument_group("experiment").add_argument
     if not preset:
         add("-m", "--method", dest="methods", action="append", metavar="METHOD[:OPTION=VALUE,...]",
@@ -87,6 +89,7 @@ def add_run_options(parser: ArgumentParser, *, preset: bool = False, groups: boo
             help="first:K, random:K, kfold:K, loo, shots:1-7/14-20, folders, people:N, open:N, "
             "pairs:FILE or groups:NAME=TRAIN/TEST "
             "(default: the dataset's own, or half of each person's images)")  # fmt: skip
+    if degrade and not preset:
         add("--degrade", action="append", metavar="KIND=LEVEL",
             help="change the test images alone: resolution=16, blur=3, noise=20, jpeg=10, "
                  "exposure=-2, cast=0.2 or occlusion=0.4; repeat it to combine")  # fmt: skip

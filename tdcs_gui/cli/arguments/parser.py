@@ -45,6 +45,12 @@ def build_parser() -> ArgumentParser:
     add_data_options(reproduce, preset=True)
     add_run_options(reproduce, preset=True)
 
+    ask = command("ask", "answer “Does colour help here?” or “Is it the face?”")
+    ask.add_argument("question", metavar="QUESTION", help="colour or face")
+    add_data_options(ask)
+    add_run_options(ask, groups=False, degrade=False)
+    add_network_options(ask)
+
     rank = command("rank", "rank colour spaces for one method (default 2dlda)")
     add_data_options(rank)
     add_run_options(rank, groups=False)

@@ -38,6 +38,11 @@ class Degradation:
     def is_idle(self) -> bool:
         return self.level == 0
 
+    @property
+    def text(self) -> str:
+        """As `--degrade` takes it."""
+        return f"{self.option.name}={self.level:.12g}"
+
     def apply(self, image: Image.Image, face: Region, random: np.random.Generator) -> Image.Image:
         """A changed copy of an RGB or gray image, with the same view but perhaps fewer pixels."""
         raise NotImplementedError
@@ -66,7 +71,10 @@ class Occlusion(Degradation):
         minimum=0,
         below=1,
     )
-    wording, usual, usual_levels = "the lower {} of the face covered", 0.4, "0/0.2/0.3/0.4/0.5"
+    usual, usual_levels = 0.4, "0/0.2/0.3/0.4/0.5"
+
+    def __str__(self) -> str:
+        return f"the lower {100 * self.level:g}% of the face covered"
 
     def apply(self, image: Image.Image, face: Region, random: np.random.Generator) -> Image.Image:
         # It reaches past the crop, since a network's view is wider.

@@ -155,7 +155,7 @@ class Groups(OwnSplit):
 
     @classmethod
     def parse(cls, argument: str) -> Self | None:
-        return cls(argument) if re.fullmatch(r"[^=]+=[^/]+(/[^/]*)?", argument) else None
+        return cls(argument) if re.fullmatch(r"[^=]+=[^/]*(/[^/]*)?", argument) else None
 
     @property
     def parts(self) -> tuple[str, list[str], list[str]]:
@@ -176,6 +176,8 @@ class Groups(OwnSplit):
 
     def _sides(self, dataset: Dataset) -> tuple[Array, Array]:
         attribute, *sides = self.parts
+        if not sides[0]:
+            raise InputError(f"Choose the values of {attribute} to train on.")
         grouping = grouping_of(dataset.samples, attribute)
         train, test = (
             np.isin(grouping.codes, [group_named(grouping, v) for v in s]) for s in sides

@@ -7,7 +7,7 @@ from tdcs_gui.data.summary import DatasetSummary
 from tdcs_gui.experiment.presets.gray_labels import with_gray_labels
 from tdcs_gui.experiment.provenance import with_provenance
 from tdcs_gui.experiment.spec import Experiment
-from tdcs_gui.reports.blocks import Block, Claim, Number, Table
+from tdcs_gui.reports.blocks import Block, Claim, Table
 
 
 @dataclass(frozen=True)
@@ -35,15 +35,7 @@ class Reproduction:
         return [block for block in self.blocks if isinstance(block, Table)]
 
     def to_json(self) -> dict[str, Any]:
-        def cell(value: str | Number) -> object:
-            if isinstance(value, str):
-                return value
-            return {"value": value.value, "std": value.spread, "remark": value.remark}
-
-        tables = [
-            {"title": t.title, "columns": t.columns, "rows": [list(map(cell, r)) for r in t.rows]}
-            for t in self.tables
-        ]
+        tables = [table.to_json() for table in self.tables]
         claims = [
             {"claim": c.statement, "holds": c.holds, "evidence": c.evidence} for c in self.claims
         ]

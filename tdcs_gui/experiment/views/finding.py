@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tdcs_gui.core.wording import listed
 from tdcs_gui.data.faces.degradations import DEGRADATIONS, condition_in_words, condition_of
 from tdcs_gui.experiment.method_result import REPORTED_FPIRS, MethodResult, are_alike_in_kind
 from tdcs_gui.experiment.results import RunResult
@@ -188,7 +189,7 @@ def _p(value: float, sign: str) -> str:
 def _listed(labels: Sequence[str]) -> str:
     if len(labels) > _MOST_NAMED:
         return f"{labels[0]} and {len(labels) - 1} others"
-    return " and ".join(filter(None, [", ".join(labels[:-1]), labels[-1]]))
+    return listed(labels)
 
 
 def _on_eer(results: Sequence[MethodResult], rate: str, leader: MethodResult | None) -> str:

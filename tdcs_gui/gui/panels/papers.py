@@ -1,9 +1,8 @@
 """Rerun a published experiment, and read the verdict on each claim."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
 
-from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.experiment.presets.catalogue import PRESETS
 from tdcs_gui.experiment.presets.reproduction import Reproduction
 from tdcs_gui.gui.actions import Command, Commands
@@ -11,25 +10,19 @@ from tdcs_gui.gui.panel import ResultPanel
 from tdcs_gui.gui.state.workspace import Workspace
 from tdcs_gui.gui.theme import ems, is_presenting
 from tdcs_gui.gui.widgets.basics import (
-    STRETCH,
     boxed,
     button,
     column,
     label,
     menu_button,
     row,
-    scrolling,
     tooltip,
 )
-from tdcs_gui.gui.widgets.chart_view import ChartView
-from tdcs_gui.gui.widgets.images import ImageTile, stretched
+from tdcs_gui.gui.widgets.blocks_view import BlocksView
 from tdcs_gui.gui.widgets.notice import Notice, Placeholder
-from tdcs_gui.gui.widgets.table_view import TableView
 from tdcs_gui.gui.widgets.text_card import TextCard
 from tdcs_gui.project.report import notes_of
-from tdcs_gui.reports.blocks import Block, Chart, Claim, Pictures, Table, Text
 
-_CHART_HEIGHT = 400
 _INVITATION = (
     "Choose an experiment and run it on the open dataset. Each published value is shown beside "
     "the measured one, with a verdict on each of the paper's claims."
@@ -65,7 +58,9 @@ class PapersPanel(ResultPanel):
         self._left = left = boxed(column((self.presets, 1), self.start))
         self.title = label(role="lead", wrap=True)
         self.notes = Notice("info")
-        self.report = scrolling(QWidget())
+        self.report = BlocksView()
+        self.report.table_requested.connect(self.exports.table)
+        self.report.figure_requested.connect(self.exports.figure)
         entries = [
             Command("Report of this run…", self.exports.report),
             Command("Everything of this run…", self.exports.everything),
@@ -91,56 +86,8 @@ class PapersPanel(ResultPanel):
         self.presets.setCurrentRow(list(PRESETS).index(outcome.preset))
         self.title.setText(f"{outcome.title}: {self.run and self.run.description[0]}.")
         self.notes.say(" ".join(notes_of(outcome)))
-        layout = column(STRETCH)
-        self.report.setWidget(page := boxed(layout))
-        self._add(page, layout, outcome.blocks)
+        self.report.show_blocks(outcome.blocks)
 
     def _start(self) -> None:
         if not self.runs.busy:
             self.runs.reproduce(list(PRESETS)[self.presets.currentRow()])
-
-    def _add(self, page: QWidget, layout: QVBoxLayout, blocks: list[Block]) -> None:
-        """One block per turn of the event loop keeps the window responsive."""
-        if blocks:
-            layout.insertWidget(layout.count() - 1, self._widget(blocks[0]))
-            QTimer.singleShot(0, page, lambda: self._add(page, layout, blocks[1:]))
-
-    def _widget(self, block: Block) -> QWidget:
-        if isinstance(block, Text):
-            return label(block.text, "muted", wrap=True)
-        if isinstance(block, Claim):
-            verdict = label(block.verdict, {True: "good", False: "bad", None: "muted"}[block.holds])
-            verdict.setMinimumWidth(ems(8))
-            texts = column(
-                label(block.statement, "heading", wrap=True),
-                label(block.evidence, "muted", wrap=True),
-            )
-            texts.setSpacing(1)
-            return boxed(row(verdict, (texts, 1), margin=7), "card")
-        view: QWidget
-        if isinstance(block, Table):
-            view = table = TableView(block.title)
-            table.show_table(block)
-            table.save_requested.connect(self.exports.table)
-        elif isinstance(block, Chart):
-            view = chart = ChartView(block.title)
-            chart.setFixedHeight(_CHART_HEIGHT)
-            chart.show_chart(block)
-            chart.save_requested.connect(self.exports.figure)
-        else:
-            assert isinstance(block, Pictures)
-            view = _pictures(block)
-        caption = [label(block.caption, "caption", wrap=True)] if block.caption else []
-        return boxed(column(label(block.title, "heading"), view, *caption))
-
-
-def _pictures(pictures: Pictures) -> QWidget:
-    def tile(name: str, image: Array) -> QVBoxLayout:
-        view = ImageTile(name)
-        view.setFixedSize(128, 128)
-        view.show_pixels(stretched(image))
-        return column(view, row(STRETCH, name, STRETCH))
-
-    return boxed(
-        column(*(row(*(tile(*entry) for entry in entries), STRETCH) for entries in pictures.rows))
-    )

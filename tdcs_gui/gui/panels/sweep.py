@@ -11,12 +11,14 @@ from tdcs_gui.gui.widgets.basics import STRETCH, button, column, combo, label, r
 from tdcs_gui.gui.widgets.chart_view import ChartView
 from tdcs_gui.gui.widgets.heat_map_view import HeatMapView
 from tdcs_gui.gui.widgets.notice import Notice, Placeholder
+from tdcs_gui.gui.widgets.pictures_view import PicturesView
 from tdcs_gui.reports.blocks import HeatMap
 
+_SAMPLE_SIDE = 76
 _STOPPED = "This sweep was stopped, so it is incomplete and was not kept."
 _INVITATION = (
-    "A sweep repeats the test while a setting changes. One setting gives a curve, and two give a "
-    "heat map."
+    "A sweep repeats the test while a setting changes, or while the test faces get worse. One "
+    "axis gives a curve, and two give a heat map."
 )
 
 
@@ -36,6 +38,7 @@ class SweepPanel(ResultPanel):
             view.save_requested.connect(self.exports.figure)
         self.variant = combo("Method shown")
         self.variant.currentIndexChanged.connect(self.invalidate)
+        self.samples = PicturesView(_SAMPLE_SIDE, centre=True)
         self.caption = label(role="caption", wrap=True)
         tools = row(
             self.variant,
@@ -45,7 +48,7 @@ class SweepPanel(ResultPanel):
             button("Export table…", self._save_table),
         )
         self.content.setLayout(
-            column(self.finding, self.notes, tools, (self._views, 1), self.caption)
+            column(self.finding, self.notes, tools, (self._views, 1), self.samples, self.caption)
         )
         self.setLayout(column(self.stale, (self.pages, 1)))
         workspace.jobs.changed.connect(self._tick)
@@ -77,6 +80,8 @@ class SweepPanel(ResultPanel):
         else:
             self._views.setCurrentWidget(self.chart)
             self.chart.show_chart(figure)
+        self.samples.show_pictures(sweep.samples, most_rows=1)
+        self.samples.setVisible(sweep.samples is not None)
         self.caption.setText(figure.caption)
         stopped = live is not None and live.state != "running"
         self.finding.setText(

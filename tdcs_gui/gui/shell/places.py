@@ -62,8 +62,10 @@ PLACES = (
             View("Curves", "results.curves.CurvesPanel", "comparison"),
             View("Mistakes", "mistakes.MistakesPanel", "comparison"),
             View("Embedding", "embedding.EmbeddingPanel", "comparison"),
+            View("Groups", "groups.GroupsPanel", "comparison"),
             View("Sweep", "sweep.SweepPanel", "sweep"),
             View("Study", "study.StudyPanel", "study"),
+            View("Questions", "questions.QuestionsPanel", "inquiry"),
         ),
         sidebar=View("History", "history.HistoryPanel"),
     ),
@@ -90,4 +92,5 @@ HOME_OF: dict[Kind, str] = {
     "sweep": "Sweep",
     "reproduction": "Papers",
     "study": "Study",
+    "inquiry": "Questions",
 }

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from PySide6.QtCore import QSettings
@@ -45,6 +46,13 @@ def with_network(spec: Experiment) -> Experiment:
         spec = replace(spec, **_remembered().network_settings)
     detector = detector_setting(detector_model())
     return replace(spec, network=network_file(spec), detector_model=detector)
+
+
+def beside_network(settings: Experiment, method: str) -> dict[str, Any]:
+    """The fields that run this method, and name the window's network if that can be used."""
+    spec = with_network(replace(settings, methods=["deep"]))
+    network = Experiment("").network_settings if network_problem(spec) else spec.network_settings
+    return {"methods": [method], "detector_model": spec.detector_model, **network}
 
 
 def network_problem(spec: Experiment) -> str:

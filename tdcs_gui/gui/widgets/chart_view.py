@@ -40,7 +40,9 @@ class _Drawn:
 
     def draw(self, series: Series, x: Axis, y: Axis, width: float) -> None:
         xs, ys = x.position(series.x), y.position(series.y)
-        self.curve.setData(xs, ys, pen=line_pen(series.color, series.dashes, width))
+        pen = line_pen(series.color, series.dashes, width)
+        # NaN parts a series, such as one of error bars.
+        self.curve.setData(xs, ys, pen=pen, connect="finite" if np.isnan(ys).any() else "all")
         if series.marks is not None and self.marks is None:
             self.marks = pg.ScatterPlotItem(pen=None)
             self.items.append(self.marks)
@@ -185,6 +187,8 @@ class ChartView(PlotFrame):
     def _point(self, series: Series, x: float) -> int:
         """The curve's nearest point to `x` if x counts, and else the last before it."""
         assert self.chart is not None
+        if self.chart.x.names and series.marks is not None and len(series.marks):
+            return int(series.marks[np.abs(series.x[series.marks] - round(x)).argmin()])
         if self.chart.x.whole or self.chart.x.names:
             return int(np.abs(series.x - round(x)).argmin())
         return max(0, int(np.searchsorted(series.x, x, side="right")) - 1)

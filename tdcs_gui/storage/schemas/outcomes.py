@@ -247,3 +247,10 @@ class Reproduction(Outcome, tag="reproduction"):
     preset: str
     title: str
     blocks: list[Block]
+
+
+class Inquiry(Outcome, tag="inquiry"):
+    question: Literal["colour", "face"]
+    verdict: str
+    answer: str
+    blocks: list[Block]

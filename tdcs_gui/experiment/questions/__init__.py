@@ -1,0 +1,1 @@
+"""Questions that one click answers, each by an experiment of its own."""

@@ -1,0 +1,99 @@
+"""Questions that one click answers."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from tdcs_gui.core.methods.registry import find_method
+from tdcs_gui.experiment.questions.color import USUAL_METHOD, askable_methods
+from tdcs_gui.experiment.questions.inquiry import Inquiry
+from tdcs_gui.experiment.spec import QUESTIONS, Question
+from tdcs_gui.gui.actions import Command, Commands
+from tdcs_gui.gui.panel import ResultPanel
+from tdcs_gui.gui.state.workspace import Workspace
+from tdcs_gui.gui.theme import is_presenting
+from tdcs_gui.gui.widgets.basics import (
+    STRETCH,
+    boxed,
+    button,
+    column,
+    combo,
+    label,
+    menu_button,
+    row,
+)
+from tdcs_gui.gui.widgets.blocks_view import BlocksView
+from tdcs_gui.gui.widgets.notice import Placeholder
+from tdcs_gui.project.report import notes_of
+from tdcs_gui.reports.blocks import Block, Table, Text
+
+_ABOUT: dict[Question, str] = {
+    "colour": "runs one method on gray, RGB and T1–T3 while the test faces shrink and are tinted, "
+    "beside the network if you have chosen one.",
+    "face": "runs your methods again with the face blanked, to show how much hair, clothes and "
+    "the room give away.",
+}
+_INVITATION = "\n\n".join(f"“{QUESTIONS[name]}” {text}" for name, text in _ABOUT.items())
+
+
+class QuestionsPanel(ResultPanel):
+    kind = "inquiry"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, Placeholder(_INVITATION, icon="help-circle-outline"))
+        self._drawn: object = None
+        self.buttons = {
+            name: button(title, partial(self._ask, name), f"This {_ABOUT[name]}", "primary")
+            for name, title in QUESTIONS.items()
+        }
+        methods = ((f"with {find_method(name).title}", name) for name in askable_methods())
+        self.method = combo("Method that tries colour", methods)
+        self.method.setCurrentIndex(self.method.findData(USUAL_METHOD))
+        entries = [
+            Command("Report of this run…", self.exports.report),
+            Command("Everything of this run…", self.exports.everything),
+            None,
+            Command("Copy as command", lambda: self.exports.copy(python=False)),
+            Command("Copy as Python", lambda: self.exports.copy(python=True)),
+        ]
+        self._export = menu_button("Export", Commands(self).fill(QMenu(self), entries))
+        self._tools = boxed(
+            row(self.buttons["face"], self.buttons["colour"], self.method, STRETCH, self._export)
+        )
+        self.answer = label(role="lead", wrap=True)
+        self.evidence = BlocksView(chart_height=290, picture_side=64)
+        self.evidence.table_requested.connect(self.exports.table)
+        self.evidence.figure_requested.connect(self.exports.figure)
+        self.content.setLayout(column(self.answer, (self.evidence, 1)))
+        self.setLayout(column(self._tools, self.stale, (self.pages, 1)))
+
+    def refresh(self) -> None:
+        found = self.run.outcome if self.run and isinstance(self.run.outcome, Inquiry) else None
+        busy, live, overview = self.runs.busy, self.runs.live, self.session.overview
+        running = busy and live is not None and live.kind == self.kind
+        self.placeholder.say(
+            "Finding out… The progress is shown below." if running else _INVITATION
+        )
+        self.show_state(has_content=found is not None and not running, live=running)
+        self._tools.setVisible(not (is_presenting() and found))
+        self._export.setEnabled(found is not None)
+        self.buttons["face"].setEnabled(not busy)
+        for own in (self.buttons["colour"], self.method):
+            own.setEnabled(not busy and (overview is None or overview.summary.color))
+        if found is not None and found is not self._drawn:
+            self._drawn = found
+            self.answer.setText(found.answer)
+            self.evidence.show_blocks(_arranged(found))
+
+    def _ask(self, question: Question) -> None:
+        self.runs.ask(question, self.method.currentData() if question == "colour" else "")
+
+
+def _arranged(found: Inquiry) -> list[Block | list[list[Block]]]:
+    """The figures in two columns, so that both halves of the answer are in view together."""
+    figures: list[Block] = [block for block in found.blocks if not isinstance(block, Table)]
+    half = (len(figures) + 1) // 2
+    blocks: list[Block | list[list[Block]]] = [*found.tables]
+    at = len(blocks) if isinstance(found.blocks[0], Table) else 0
+    blocks.insert(at, [figures[:half], figures[half:]])
+    return [*blocks, Text(" ".join(notes_of(found)))]
