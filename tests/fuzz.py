@@ -3,6 +3,7 @@
 python -m tests.fuzz [CASES PER READER]
 """
 
+import gzip
 import json
 import random
 import resource
@@ -17,12 +18,14 @@ from pathlib import Path
 import numpy as np
 from scipy.io import savemat
 
-from tdcs_gui import InputError, load_dataset, load_model
+from tdcs_gui import InputError, ScoreFile, evaluate_scores, load_dataset, load_model
 from tdcs_gui.data.readers.box_files import read_box_files
 from tdcs_gui.data.readers.opening import open_collection
+from tdcs_gui.data.scores.opening import holds_scores
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.project.project import load_project
 from tdcs_gui.project.report import build_report
+from tests.scores.literal import drawn_rows
 from tests.support import ROOT, random_faces, write_faces
 
 MEMORY_BYTES, SECONDS_PER_CASE = 4 << 30, 20
@@ -224,12 +227,63 @@ def readers(folder):
     )
 
 
+def score_readers(folder):
+    rows = drawn_rows(people=3, strangers=1)
+
+    def rate(path, impostor=""):
+        holds_scores(path)
+        scores = evaluate_scores(ScoreFile(path, impostor))
+        json.dumps(scores.to_json(), allow_nan=False)
+        build_report(scores)
+
+    def score_table(dice):
+        header, form = dice.choice(
+            [
+                ("", "{0} {1} {2} {3}"),
+                ("", "{0} m {1} {2} {3}"),
+                ("probe_key,probe_subject_id,bio_ref_subject_id,score\n", "{2},{1},{0},{3}"),
+                ("label;distance\n", "{4:d};{3}"),
+            ]
+        )
+        lines = [form.format(*row, row[0] == row[1]) for row in rows[: dice.choice([2, 7, 99])]]
+        content = mutated_text(header + "\n".join(lines), dice).encode()
+        if dice.random() < 0.2:
+            content = gzip.compress(content)[: dice.choice([5, 40, None])]
+        (folder / "scores").write_bytes(content)
+        rate(folder / "scores")
+
+    def score_lists(dice):
+        for name, text in (
+            ("a", "0.9\n0.8\n0.85"),
+            ("b", dice.choice(["1 0.1\n2 0.3", "0,1\n0,2"])),
+        ):
+            (folder / name).write_text(mutated_text(text, dice), "utf-8")
+        rate(folder / "a", folder / "b")
+
+    def score_matrix(dice):
+        def anything(*usual):
+            shape = dice.choice([*usual * 6, (), (0,), (6,), (6, 6), (6, 4), (2, 3, 4)])
+            values = np.random.default_rng(dice.randrange(9)).integers(
+                dice.choice([1, 2, 3, 3, 99]), size=shape
+            )
+            holes = np.where(values, values, dice.choice([np.nan, np.inf, -1e308]))
+            return dice.choice([values, values, holes, values.astype(str), values > 0, values * 1j])
+
+        arrays = {dice.choice(["scores", "distances", "genuine"]): anything((6, 4), (6, 6), (6,))}
+        for name in dice.sample(["probe_ids", "gallery_ids", "labels", "same", "impostor"], 2):
+            arrays[name] = anything((6,), (4,))
+        np.savez(folder / "x.npz", **arrays)
+        rate(folder / "x.npz")
+
+    return score_table, score_lists, score_matrix
+
+
 def main(cases):
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     warnings.simplefilter("ignore")
     failures = 0
     with tempfile.TemporaryDirectory() as name:
-        for read in readers(Path(name)):
+        for read in (*readers(Path(name)), *score_readers(Path(name))):
             for seed in range(cases):
                 signal.alarm(SECONDS_PER_CASE)
                 try:

@@ -74,7 +74,8 @@ def _find_pixels(file: TextFile) -> tuple[str, list[Row], range] | None:
     for separator in "\t;, ":
         head = file.head(separator)
         width = Counter(len(row.cells) for row in head).most_common(1)[0][0] if head else 0
-        head = [row for row in head if len(row.cells) == width]
+        # A spreadsheet pads a title with empty cells.
+        head = [row for row in head if len(row.cells) == width and any(row.cells[1:])]
         if width > 1 and (columns := _pixel_columns(head)):
             return separator, head, columns
     return None

@@ -142,8 +142,7 @@ def _cut(name: str, separator: str, rows: Sequence[Row]) -> Columns | None:
     if score != numeric[-1] and not any(re.search("[.,]", row.cells[score]) for row in scored):
         score = numeric[-1]
     full = [row for row in rows if len(row.cells) == width]
-    first = next(at for at, row in enumerate(full) if _starts_the_scores(row, score))
-    header = full[first - 1].cells if first else []
+    header, first = _header_of(full, score)
     if named := [at for at, heading in enumerate(header) if names_scores(heading)]:
         named = [at for at in named if header[at].lower() == "score"] or named
         named = [at for at in named if at in numeric] or named
@@ -154,12 +153,22 @@ def _cut(name: str, separator: str, rows: Sequence[Row]) -> Columns | None:
     return Columns(separator=separator, width=width, header=header, rows=full[first:], score=score)
 
 
-def _starts_the_scores(row: Row, score: int) -> bool:
-    """A title leaves the rest of its row empty, and pandas heads a column with its number."""
-    cells = row.cells
-    if row.line == 1 and cells == ["", *map(str, range(len(cells) - 1))]:
-        return False
-    return is_score(cells[score]) and bool(cells[score] or (all(cells[:score]) and score > 1))
+def _header_of(rows: Sequence[Row], score: int) -> tuple[list[str], int]:
+    """The headings, and the index of the first row of scores, which may be a damaged one."""
+    header: list[str] = []
+    for at, row in enumerate(rows):
+        # A title may speak of scores too, but it leaves the rest of its row empty.
+        cells, is_found = row.cells, any(map(names_scores, header)) and any(header[1:])
+        # pandas heads its columns with their numbers.
+        is_numbered = not at and len(rows) > 1 and cells == ["", *map(str, range(len(cells) - 1))]
+        if not is_numbered and (
+            any(cell and is_score(cell) for cell in cells)
+            or re.search(r"\d[.,．]\d", cells[score])
+            or (is_found and any(char.isalnum() for char in cells[0]))
+        ):
+            return header, at
+        header = header if is_found else cells
+    return [], 0
 
 
 def _may_be_decimals(cut: Columns) -> bool:

@@ -22,6 +22,7 @@ MAX_NAMES = 5_000_000
 #: A lone row with more numbers than this is a list, as MATLAB saves a row vector.
 _WIDEST_ROW = 5
 _LINE_END = "\0"
+_TOTAL = re.compile(r"(?i)\W*(total|sum|mean|average)\b")
 
 #: Makes an array of one column's cells. Raises `ValueError` for a cell that does not suit.
 Converter = Callable[[Sequence[str]], Array]
@@ -130,6 +131,8 @@ def _read(
             own.append(values)
         line, count = line + piece.count("\n"), count + len(arrays[0])
         require_room(count, head.name)
+    if columns.claimed is None and (total := _TOTAL.match(piece.rstrip().rpartition("\n")[2])):
+        raise InputError(f"The last row of {head.name}, “{total[1]}”, is no comparison. Delete it.")
     # One column at a time, so that the whole file is never held twice.
     return [np.concatenate(parts.pop(0)) for _ in wanted]
 
