@@ -158,7 +158,7 @@ class Files:
         )
 
     def _refused(self, request: Request, error: InputError) -> None:
-        from tdcs_gui.project.sources import MissingImages
+        from tdcs_gui.project.missing import MissingImages
 
         if isinstance(error, Unsettled):
             if (answers := self._ask_reading(error.locations, error.answers, error)) is not None:

@@ -40,6 +40,10 @@ class Source:
     def picture(self, path: str) -> Picture:
         raise NotImplementedError
 
+    def part_with(self, path: str) -> "Source":
+        """The source that holds this picture."""
+        return self
+
     def require_images(self, purpose: str) -> None:
         """`purpose` starts the sentence, as in "Cropping"."""
         if self.features:
@@ -109,6 +113,9 @@ class PairSource(Source):
     def picture(self, path: str) -> Picture:
         side, _, rest = path.partition("/")
         return self._sides[side].picture(rest)
+
+    def part_with(self, path: str) -> Source:
+        return self._sides[path.partition("/")[0]]
 
     def vector(self, path: str) -> Array:
         side, _, rest = path.partition("/")
