@@ -261,17 +261,32 @@ def score_readers(folder):
         rate(folder / "a", folder / "b")
 
     def score_matrix(dice):
-        def anything(*usual):
-            shape = dice.choice([*usual * 6, (), (0,), (6,), (6, 6), (6, 4), (2, 3, 4)])
-            values = np.random.default_rng(dice.randrange(9)).integers(
-                dice.choice([1, 2, 3, 3, 99]), size=shape
-            )
-            holes = np.where(values, values, dice.choice([np.nan, np.inf, -1e308]))
-            return dice.choice([values, values, holes, values.astype(str), values > 0, values * 1j])
+        def damaged(values):
+            holes = np.where(values % 3, values, dice.choice([np.nan, np.inf, -1e308]))
+            cut = values[: dice.randrange(3)]
+            kinds = [
+                holes,
+                cut,
+                values.T,
+                values[None],
+                values.astype(str),
+                values > 0,
+                values * 1j,
+            ]
+            return dice.choice([*kinds, 0 * values, *[values] * 12])
 
-        arrays = {dice.choice(["scores", "distances", "genuine"]): anything((6, 4), (6, 6), (6,))}
-        for name in dice.sample(["probe_ids", "gallery_ids", "labels", "same", "impostor"], 2):
-            arrays[name] = anything((6,), (4,))
+        probes, gallery = np.arange(6) // 2, np.arange(dice.choice([4, 6])) // 2
+        same = probes[:, None] == gallery
+        scores = 3 * same + np.random.default_rng(dice.randrange(9)).integers(4, size=same.shape)
+        arrays = dice.choice(
+            [
+                {"scores": scores, "probe_ids": probes, "gallery_ids": gallery},
+                {"distances": -scores, "labels": probes},
+                {"scores": scores, "same": 1 * same},
+                {"genuine": scores[same], "impostor": scores[~same]},
+            ]
+        )
+        arrays = {name: damaged(values) for name, values in arrays.items()}
         np.savez(folder / "x.npz", **arrays)
         rate(folder / "x.npz")
 

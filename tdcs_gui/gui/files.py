@@ -67,8 +67,10 @@ class Files:
             self.open(file)
 
     def choose_pair(self) -> None:
-        train = prompts.ask_folder(self._parent, "Choose the folder of training images")
-        if train and (test := prompts.ask_folder(self._parent, "Choose the folder of test images")):
+        train = prompts.ask_folder(self._parent, "Choose the folder or database to learn from")
+        if train and (
+            test := prompts.ask_folder(self._parent, "Choose the folder or database to test on")
+        ):
             self.open(train, test)
 
     def show_catalogue(self) -> None:

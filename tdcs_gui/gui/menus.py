@@ -107,7 +107,7 @@ def _opening(window: Window) -> list[Entry]:
     return [
         Command("&Open folder…", files.choose_folder, Key.Open),
         Command("Open &project, model or file…", files.choose_file, "Ctrl+Shift+O"),
-        Command("Open &train and test folders…", files.choose_pair),
+        Command("Open &train and test folders, or two databases…", files.choose_pair),
         Command("Open score &files…", files.scores.choose),
         Command("Open the &demo set", partial(files.open, DEMO)),
         Command("Public datasets…", files.show_catalogue),

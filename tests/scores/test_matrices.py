@@ -1,5 +1,8 @@
 """Scores in MATLAB and NumPy files."""
 
+from dataclasses import replace
+from itertools import product
+
 import h5py
 import numpy as np
 import pytest
@@ -11,10 +14,13 @@ from tdcs_gui.api.datasets import open_data
 from tdcs_gui.data.scores.opening import holds_scores
 from tdcs_gui.project.export import save_scores
 from tests.scores import literal
+from tests.scores.literal import written
+from tests.support import write_faces
 
 ROWS = literal.drawn_rows()
 MATRIX = np.reshape([row[3] for row in ROWS], (20, 5))
 PROBES, GALLERY = np.arange(20) // 4, np.arange(5)
+_PAIR = "p{0}/{1}.png,p{2}/6.png,{3},{4}"
 
 
 def rated(path, **arrays):
@@ -70,7 +76,7 @@ def test_all_against_all_counts_each_pair_once_and_no_image_against_itself(tmp_p
     points = np.random.default_rng(0).normal(PROBES, 0.6)
     distances = np.abs(points[:, None] - points)
     result = rated(tmp_path / "s.npz", D=distances, labels=PROBES)
-    assert result["comparisons"] == {"genuine": 30, "impostor": 160, "missing": 0}
+    assert result["comparisons"] == {"genuine": 30, "impostor": 160}
     assert result["rank1"] == np.mean(PROBES[distances.argsort(axis=1)[:, 1]] == PROBES)
 
 
@@ -79,14 +85,23 @@ def test_a_matrix_without_labels_says_what_it_needs(tmp_path):
         rated(tmp_path / "s.npz", scores=MATRIX)
 
 
-@pytest.mark.parametrize("split", ["first:4"])
+@pytest.mark.parametrize("split", ["first:4", "open:6", "pairs:../pairs.csv"])
 @pytest.mark.parametrize("suffix", [".mat", ".npz"])
-def test_our_own_export_gives_the_runs_rates(tmp_path, split, suffix):
-    spec = Experiment(":demo", ["pca:dims=3"], size=(8, 8), split=split)
+def test_our_own_export_gives_the_runs_rates(tmp_path, monkeypatch, split, suffix):
+    monkeypatch.chdir(write_faces(tmp_path / "faces", people=9, shots=6, noise=3))
+    pairs = product(range(1, 10), (1, 2, 3), (0, 1))
+    written(
+        tmp_path / "pairs.csv",
+        ((p, s, p - step or 9, 1 - step, s) for p, s, step in pairs),
+        _PAIR,
+        "a,b,same,fold\n",
+    )
+    spec = Experiment(".", ["pca:dims=3"], size=(8, 8), split=split)
     run = run_experiment(spec, data=(data := open_data(spec)))
     save_scores(run, run.results[0], data, path := tmp_path / f"scores{suffix}")
-    ours, again = run.to_json()["results"][0], evaluate_scores(path).to_json()["results"][0]
-    for key in ("rank1", "eer", "auc", "tar_at_far"):
+    ours = replace(run.results[0], trials=run.results[0].trials[:1]).to_json()
+    again = evaluate_scores(path).results[0].to_json()
+    for key in ("rank1", "eer", "auc", "tar_at_far", "open_set"):
         assert again[key] == ours[key]
     assert holds_scores(path)
 

@@ -38,7 +38,7 @@ def test_rates_do_not_depend_on_the_units(tmp_path, tdcs, change, alike):
 def test_infinite_scores_are_the_worst_and_not_missing(tmp_path):
     rows = mapped(ROWS, lambda score: -np.inf if score < -1 else score)
     result = evaluate_scores(written(tmp_path / "s", rows)).to_json()["results"][0]
-    assert (result["auc"], result["failure_to_acquire"]) == (approx(literal.auc(rows)), 0)
+    assert (result["auc"], result["failures_to_acquire"]["rate"]) == (approx(literal.auc(rows)), 0)
 
 
 def test_scores_at_chance_ask_which_way_they_run(tmp_path, tdcs):
@@ -71,10 +71,26 @@ def test_missing_scores_are_failures_to_acquire_beside_the_rates(tmp_path, missi
     path = written(tmp_path / "s", mapped(ROWS[:5], lambda _: missing) + ROWS[5:])
     scores = evaluate_scores(path)
     result = scores.to_json()["results"][0]
-    assert result["failure_to_acquire"] == 0.05
+    assert result["failures_to_acquire"]["rate"] == 0.05
     assert result["auc"] == approx(literal.auc(ROWS[5:]))
     assert result["rank1"] == approx(literal.identified(ROWS[5:]))
-    assert "Failures to acquire" in str(scores)
+    assert "FTA (%)" in str(scores)
+
+
+@pytest.mark.parametrize("digits", [0, 3])
+def test_probes_of_people_not_enrolled_give_bobs_open_set_rates(tmp_path, digits):
+    rows = literal.drawn_rows(strangers=5, digits=digits)
+    (result,) = evaluate_scores(written(tmp_path / "s", rows)).results
+    for threshold in sorted({row[3] for row in rows})[::-4]:
+        expected = literal.false_alarms(rows, threshold), literal.identified(rows, 1, threshold)
+        assert result.open_sets[0].rates_at(-threshold) == approx(expected)
+
+
+def test_bobs_open_set_file_has_its_one_error(real, tdcs):
+    path = real / "scores" / "bob" / "scores-cmc-4col-open-set-one-error.txt"
+    found = tdcs.json("scores", path)["results"][0]["open_set"]
+    assert (found["mated_probes"], found["non_mated_probes"]) == (7, 2)
+    assert found["dir"] == approx([6 / 7] * 3)
 
 
 def test_a_list_of_pairs_has_no_ranks_though_its_probes_are_named(tmp_path):

@@ -107,7 +107,7 @@ def visible(text: str) -> str:
 
 
 def is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", text))
+    return bool(re.fullmatch(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", text))
 
 
 def column_names(header: Sequence[str], width: int) -> list[str]:

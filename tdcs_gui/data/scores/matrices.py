@@ -182,7 +182,7 @@ def _of_labels(
     return Comparisons(
         scores=scores,
         is_genuine=is_genuine,
-        reading=[sentence],
+        reading=[sentence, *["A run exports its first split or fold alone."] * is_ours],
         people=real,
         probes=searched,
         counted=counted,
@@ -207,6 +207,7 @@ def _has_probes_in_columns(scores: Array, real: Array, claimed: Array) -> bool:
     return gaps[1] > 2 * gaps[0]
 
 
+@np.errstate(all="ignore")
 def _without_self(scores: Array, real: Array, claimed: Array) -> Array | None:
     """The pairs to count, if the rows and the columns are the same images."""
     if not np.array_equal(real, claimed) or len(set(real.tolist())) == len(real):

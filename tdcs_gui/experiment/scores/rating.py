@@ -64,7 +64,9 @@ def rate_file(file: ScoreFile, callback: Callback, others: Sequence[ScoreFile]) 
     reading = list(found.reading)
     if searches := searches_of(found, as_distances, check_cancel):
         ranked = evaluate([searches.scores], check_cancel)
-        evaluation = replace(evaluation, ranks=ranked.ranks, people=ranked.people)
+        evaluation = replace(
+            evaluation, ranks=ranked.ranks, people=ranked.people, open_set=ranked.open_set
+        )
         notes += searches.notes
     elif found.probes:
         reading.append("Its probes meet too few people to be ranked.")

@@ -79,8 +79,11 @@ class FileResult(MethodResult):
     @property
     def failure_rate(self) -> float:
         """Failures to acquire: the share of the comparisons that have no score."""
-        roc, failed = self.evaluation.roc, self.summary.failed
-        return failed / (failed + roc.genuine + roc.impostors)
+        return self.summary.failed / self.attempts
+
+    @property
+    def attempts(self) -> int:
+        return self.summary.failed + self.evaluation.roc.genuine + self.evaluation.roc.impostors
 
     @property
     def space(self) -> str:
@@ -99,14 +102,20 @@ class FileResult(MethodResult):
         return {
             **super().to_json(),
             "alike": self.file.alike,
-            "comparisons": {
-                "genuine": roc.genuine,
-                "impostor": roc.impostors,
-                "missing": self.summary.failed,
-            },
-            "failure_to_acquire": self.failure_rate,
+            "comparisons": {"genuine": roc.genuine, "impostor": roc.impostors},
+            "failures_to_acquire": failures_json([self]),
             "cmc": self.evaluation.cmc().tolist(),
         }
+
+
+def failures_json(results: Sequence[FileResult]) -> dict[str, Any]:
+    """A file tells which comparisons failed, but not which image was at fault."""
+    failed = sum(result.summary.failed for result in results)
+    return {
+        "images": None,
+        "comparisons": failed,
+        "rate": failed / sum(r.attempts for r in results),
+    }
 
 
 def told_apart(results: Sequence[FileResult]) -> list[FileResult]:

@@ -11,11 +11,10 @@ from tdcs_gui.core.metrics.significance import holm, mcnemar_test
 from tdcs_gui.core.wording import some_of
 from tdcs_gui.experiment.provenance import software_versions
 from tdcs_gui.experiment.results_table import NOT_APPLICABLE, rates_table
-from tdcs_gui.experiment.scores.result import FileResult
+from tdcs_gui.experiment.scores.result import FileResult, failures_json
 from tdcs_gui.experiment.spec import shell_word
 from tdcs_gui.reports.blocks import Number, Table
 
-FAILURES = "Failures to acquire (%)"
 #: Columns of a run's table that only a method has.
 _OF_METHODS = ("Features", "Fit (ms)")
 
@@ -64,15 +63,18 @@ class ScoreResults:
         """The rates, with any failures to acquire beside them."""
         table = rates_table(self.results)
         table = table.with_columns([name for name in table.columns if name not in _OF_METHODS])
-        if not any(result.summary.failed for result in self.results):
+        has_open_set = any(result.open_sets for result in self.results)
+        if not (has_open_set or any(result.summary.failed for result in self.results)):
             return table
         rows = zip(table.rows, self.results, strict=True)
         return structs.replace(
             table,
-            columns=[*table.columns, FAILURES],
+            columns=[*table.columns, "FTA (%)"],
             rows=[[*row, Number(100 * result.failure_rate)] for row, result in rows],
-            caption="Failures to acquire are the comparisons with no score, which the other "
-            "rates leave out.",
+            caption="A file's FTA is failure to acquire: the comparisons with no score, which no "
+            "other rate includes."
+            + " Its rank-1 is of the enrolled people's probes."
+            * has_open_set,
         )
 
     def table(self) -> Table:
@@ -103,7 +105,11 @@ class ScoreResults:
                 "skipped": [],
             },
             "reading": self.reading,
-            "results": [{**r.to_json(), "p_value": {"rank1": p, "eer": None}} for r, p in tested],
+            "results": [
+                {**result.to_json(), "p_value": {"rank1": p, "eer": None}, "groups": []}
+                for result, p in tested
+            ],
+            "failures_to_acquire": failures_json(self.results),
             "notes": self.notes,
             "settings": {"files": [asdict(result.file) for result in self.results]},
             "versions": software_versions(),

@@ -16,6 +16,7 @@ from tdcs_gui.experiment.scores.result import FileResult, with_looks
 from tdcs_gui.experiment.scores.results import ScoreResults
 from tdcs_gui.experiment.views import run_charts
 from tdcs_gui.experiment.views.finding import finding, unpaired_finding
+from tdcs_gui.experiment.views.open_set import open_set_chart
 from tdcs_gui.reports.blocks import Chart, Table
 from tdcs_gui.reports.looks import looks_of
 
@@ -130,6 +131,9 @@ class Overlay:
     def _roc(self, run: run_charts.Compared, *, log: bool) -> Chart:
         detail = max(_LEAST_DETAIL, _ALL_DETAIL // len(self.results))
         return run_charts.roc_chart(run, log=log, detail=min(detail, run_charts.MOST_THRESHOLDS))
+
+    def open_set(self, *, log: bool) -> Chart:
+        return open_set_chart(self.results, log=log)
 
     def cmc(self) -> Chart:
         charts = [run_charts.cmc_chart(run) for run in self._parts]

@@ -14,6 +14,7 @@ def score_report(overlay: Overlay) -> Report:
         *(Text(note, "warning") for note in scores.notes),
         Text(overlay.finding()),
         overlay.table(),
+        *(chart for chart in (overlay.open_set(log=True),) if chart.series),
         overlay.roc(log=True),
         overlay.det(),
         *(chart for chart in (overlay.cmc(),) if chart.series),

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
 from pytest import approx
 
 from tdcs_gui.gui.widgets.item_models import Role
-from tests.gui.driver import pixels_of
+from tests.gui.driver import LEFT, pixels_of
 from tests.scores import literal
 from tests.scores.literal import written
 
@@ -91,6 +92,16 @@ def test_unticking_a_row_hides_its_own_curve_where_others_have_none(app, theirs,
     curves.plot_bar.setCurrentIndex(2)
     curves.table.rows.setData(curves.table.rows.index(1, 0), None, Role.CheckStateRole)
     assert ([s.label for s in curves.graph.chart.series], curves.graph.hidden) == (["theirs"], {0})
+
+
+def test_the_open_set_plot_is_offered_for_a_file_with_strangers(app, theirs, tmp_path):
+    app.drop(theirs)
+    curves = app.window.pages.panel("Curves")
+    assert not curves.plot_bar.isTabVisible(3)
+    app.drop(written(tmp_path / "open.txt", literal.drawn_rows(strangers=3)))
+    QTest.mouseClick(curves.plot_bar, LEFT, pos=curves.plot_bar.tabRect(3).center())
+    assert [series.label for series in curves.graph.chart.series] == ["open"]
+    assert "FPIR" in curves.graph.chart.x.label
 
 
 def test_embeddings_open_and_train_with_no_question(app, tmp_path):

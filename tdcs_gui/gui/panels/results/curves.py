@@ -41,6 +41,7 @@ _PLOTS = {
     "ROC": "True accepts against false accepts. Higher is better.",
     "DET": "False rejects against false accepts. Lower is better.",
     "CMC": "How often the right person is among the nearest few. Higher is better.",
+    "Open set": "Enrolled people found (DIR) against strangers let in (FPIR). Higher is better.",
     "Scores": "The scores of the row that is selected in the table.",
 }
 
@@ -200,7 +201,7 @@ class CurvesPanel(ResultPanel):
             return
         kind = self._kind
         self._rows = _rows_in(kind, overlay)
-        self.log.setEnabled(kind == "ROC")
+        self.log.setEnabled(kind in ("ROC", "Open set"))
         self.bands.setEnabled(kind in ("ROC", "DET"))
         if kind == "ROC":
             self.graph.show_chart(self._banded(overlay.roc(log=self.log.isChecked())))
@@ -208,6 +209,8 @@ class CurvesPanel(ResultPanel):
             self.graph.show_chart(self._banded(overlay.det()))
         elif kind == "CMC":
             self.graph.show_chart(overlay.cmc())
+        elif kind == "Open set":
+            self.graph.show_chart(overlay.open_set(log=self.log.isChecked()))
         self._link()
 
     def _banded(self, chart: Chart) -> Chart:
@@ -252,4 +255,8 @@ class CurvesPanel(ResultPanel):
 
 def _rows_in(plot: str, overlay: Overlay) -> list[int]:
     """The results that have a curve in this plot."""
-    return [at for at, result in enumerate(overlay.results) if plot != "CMC" or result.is_ranked]
+    return [
+        at
+        for at, result in enumerate(overlay.results)
+        if {"CMC": result.is_ranked, "Open set": result.open_sets}.get(plot, True)
+    ]
