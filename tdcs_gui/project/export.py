@@ -99,7 +99,9 @@ def score_arrays(run: RunResult, result: MethodResult, data: ExperimentData) -> 
     arrays = {}
     for side, rows in (("train", gallery), ("test", probes)):
         if isinstance(scorer, SubspaceScorer):
-            arrays[f"{side}_features"] = scorer.features_of(dataset, rows, give_way)
+            arrays[f"{side}_features"] = scorer.features_of(
+                dataset, rows, give_way, as_tested=side == "test"
+            )
         arrays[f"{side}_labels"] = dataset.labels[rows]
         arrays[f"{side}_paths"] = np.array(dataset.paths)[rows]
     blocks = scorer.scores(dataset, split, give_way).blocks()

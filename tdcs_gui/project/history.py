@@ -18,7 +18,9 @@ from tdcs_gui.experiment.networks import (
     open_network,
 )
 from tdcs_gui.experiment.presets.reproduction import Reproduction
+from tdcs_gui.experiment.questions.inquiry import Inquiry
 from tdcs_gui.experiment.results import RunResult
+from tdcs_gui.experiment.robustness import with_degraded_probes
 from tdcs_gui.experiment.spec import CASCADES, Experiment, Kind
 from tdcs_gui.experiment.studies.result import StudyResult
 from tdcs_gui.experiment.sweep_result import SweepResult
@@ -27,7 +29,7 @@ from tdcs_gui.experiment.views.finding import headline, sweep_peak
 from tdcs_gui.experiment.views.study import study_headline
 
 #: What a run on one database gives.
-Outcome = RunResult | SweepResult | Reproduction
+Outcome = RunResult | SweepResult | Reproduction | Inquiry
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,8 @@ class Run:
             lead = headline(outcome)
         elif isinstance(outcome, SweepResult):
             lead = " · ".join((sweep_peak(outcome) or ["No score"])[:2])
+        elif isinstance(outcome, Inquiry):
+            lead = outcome.verdict
         else:
             held = sum(bool(claim.holds) for claim in outcome.claims)
             lead, protocol = f"{held} of {len(outcome.claims)} claims hold", "the paper's protocol"
@@ -100,6 +104,8 @@ class Run:
             return "comparison"
         if isinstance(self.outcome, StudyResult):
             return "study"
+        if isinstance(self.outcome, Inquiry):
+            return "inquiry"
         return "sweep" if isinstance(self.outcome, SweepResult) else "reproduction"
 
     def repeatable(self, project: Path | None) -> Outcome | StudyResult:
@@ -186,4 +192,4 @@ def data_of(
         raise InputError(
             "The images, or how they are read, have changed since this run. Train again."
         )
-    return data
+    return with_degraded_probes(data, spec, run.first_split.probes, callback)

@@ -6,6 +6,7 @@ from typing import Any
 from tdcs_gui.core.methods.options import format_value
 from tdcs_gui.experiment.method_spec import describe
 from tdcs_gui.experiment.presets.reproduction import Reproduction
+from tdcs_gui.experiment.questions.inquiry import Inquiry
 from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.experiment.scores.results import ScoreResults
 from tdcs_gui.experiment.spec import REPEATED_FLAGS
@@ -34,16 +35,20 @@ def _preset_of(outcome: Outcome) -> str:
     return outcome.preset if isinstance(outcome, Reproduction) else ""
 
 
+def _question_of(outcome: Outcome) -> str:
+    return outcome.question if isinstance(outcome, Inquiry) else ""
+
+
 def command_of(outcome: Outcome | StudyResult) -> str:
     if isinstance(outcome, StudyResult):
         return study_command(outcome.specs)
-    return outcome.spec.as_command(_preset_of(outcome))
+    return outcome.spec.as_command(_preset_of(outcome), _question_of(outcome))
 
 
 def script_of(outcome: Outcome | StudyResult) -> str:
     if isinstance(outcome, StudyResult):
         return study_script(outcome.specs)
-    return outcome.spec.as_python(_preset_of(outcome))
+    return outcome.spec.as_python(_preset_of(outcome), _question_of(outcome))
 
 
 def lacks_its_project(outcome: Outcome | StudyResult) -> bool:
@@ -88,6 +93,8 @@ def build_report(outcome: Reported) -> Report:
         title, body = "Comparison of methods", comparison_blocks(outcome)
     elif isinstance(outcome, SweepResult):
         title, body = "Sweep", sweep_blocks(outcome)
+    elif isinstance(outcome, Inquiry):
+        title, body = outcome.title, [Text(outcome.answer), *outcome.blocks]
     else:
         title, body = outcome.title, outcome.blocks
     return Report(title, [*blocks, *body, *_provenance(outcome)])

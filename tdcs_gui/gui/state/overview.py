@@ -41,6 +41,10 @@ class Overview:
 
     def holds(self, collection: Collection, spec: Experiment) -> bool:
         """Whether these are the images that `spec` would load from `collection`."""
+        from tdcs_gui.data.protocols.registry import lists_images
+
+        if lists_images(spec.split):
+            return False
         return self.data.collection is collection and list(self.data.names) == inputs_of(spec)
 
 
@@ -50,10 +54,12 @@ def overview(
     from tdcs_gui.data.health import check_health, review_queue
     from tdcs_gui.data.protocols.plan import make_plan
     from tdcs_gui.data.protocols.registry import Sampling, default_protocol
-    from tdcs_gui.experiment.loading import load_data
+    from tdcs_gui.experiment.loading import listed_by, load_data, narrowed
 
-    if earlier is None or not earlier.holds(collection, spec):
-        data = load_data(spec, collection, callback)
+    # The gallery shows every image, whichever of them the protocol lists.
+    everything = replace(spec, split="auto")
+    if earlier is None or not earlier.holds(collection, everything):
+        data = load_data(everything, collection, callback)
         summary = data.summary
         review = review_queue(data.first, collection.crop_sets[spec.crops[0]])
         mean_face = data.first.images.mean(axis=0)
@@ -62,6 +68,8 @@ def overview(
     protocol = str(default_protocol(dataset)) if spec.split == "auto" else spec.split
     result = replace(earlier, protocol=protocol, sides={}, notes=[], split_problem="")
     try:
+        if (listed := listed_by(spec, collection)) is not collection:
+            dataset = narrowed(dataset, listed)
         plan = make_plan([dataset], Sampling.parse(protocol, 1, spec.seed))
     except InputError as error:
         return replace(result, split_problem=str(error))

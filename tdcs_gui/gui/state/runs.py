@@ -14,9 +14,9 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Step
 from tdcs_gui.data.collection import Collection
 from tdcs_gui.experiment.networks import needs_network
-from tdcs_gui.experiment.spec import Experiment, Kind, Measure
+from tdcs_gui.experiment.spec import Experiment, Kind, Measure, Question
 from tdcs_gui.gui.jobs import Job, Jobs
-from tdcs_gui.gui.state.preferences import network_problem
+from tdcs_gui.gui.state.preferences import beside_network, network_problem
 from tdcs_gui.gui.state.session import Session
 from tdcs_gui.project.database import Database
 
@@ -262,7 +262,13 @@ class Runs(QObject):
 
         if self._forms_are_sound():
             self._start(
-                "sweep", compute, over=over, measure=measure, select="validation", baseline=""
+                "sweep",
+                compute,
+                over=over,
+                measure=measure,
+                select="validation",
+                baseline="",
+                by="",
             )
 
     def study(self) -> None:
@@ -301,6 +307,20 @@ class Runs(QObject):
             return reproduce(preset, spec, callback=job.callback, collection=collection)
 
         self._start("reproduction", compute)
+
+    def ask(self, question: Question, method: str = "") -> None:
+        """Answer it with this method beside any network, or else with the experiment's methods."""
+
+        settings = beside_network(self._session.settings, method) if method else {}
+
+        def compute(job: Job, collection: Collection, spec: Experiment) -> "Outcome":
+            from tdcs_gui.api.experiments import ask
+
+            spec = replace(spec, **settings)
+            return ask(question, spec, callback=job.callback, collection=collection)
+
+        if method or self._forms_are_sound():
+            self._start("inquiry", compute)
 
     def cancel(self) -> None:
         self._jobs.cancel(_LANE)

@@ -7,6 +7,7 @@ from tdcs_gui.data.collection import Collection
 from tdcs_gui.data.summary import DatasetSummary
 from tdcs_gui.experiment.design import Design
 from tdcs_gui.experiment.presets.catalogue import as_presets_run
+from tdcs_gui.experiment.questions.inquiry import Inquiry, as_asked
 from tdcs_gui.experiment.spec import AUTO, Experiment
 from tdcs_gui.experiment.studies.result import StudyResult
 from tdcs_gui.experiment.variants import suited
@@ -76,9 +77,13 @@ def _repeated_now(run: Run, then: Experiment, database: Database, session: Sessi
     now = session.experiment if is_shown else suited(now, color=database.color)
     if run.kind == "reproduction":
         return as_presets_run(replace(now, crops=then.crops, repeats=then.repeats))
+    if isinstance(run.outcome, Inquiry):
+        now = as_asked(now)
+        if run.outcome.question == "colour":
+            now = replace(now, methods=then.methods)
     if now.split == "auto":
         known = session.overview if session.settled and is_shown else None
         now = replace(now, split=known.protocol if known else then.split)
     if not now.methods or run.is_ranking:
         now = with_network(replace(now, methods=then.methods))
-    return replace(now, select=then.select) if run.kind == "sweep" else now
+    return replace(now, select=then.select, by=then.by) if run.kind == "sweep" else now

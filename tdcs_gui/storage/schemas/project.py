@@ -2,7 +2,7 @@
 
 from tdcs_gui.storage.schemas.base import Count, Record
 from tdcs_gui.storage.schemas.database import Database, DatabaseHeading
-from tdcs_gui.storage.schemas.outcomes import Comparison, Reproduction, Settings, Sweep
+from tdcs_gui.storage.schemas.outcomes import Comparison, Inquiry, Reproduction, Settings, Sweep
 from tdcs_gui.storage.schemas.scores import ScoreFile
 
 
@@ -54,7 +54,7 @@ class RunHeading(Record):
 
 
 class Run(RunHeading):
-    outcome: Comparison | Sweep | Reproduction | Study
+    outcome: Comparison | Sweep | Reproduction | Inquiry | Study
     #: The user's own name for it.
     name: str = ""
 
