@@ -144,6 +144,8 @@ def test_a_comma_that_may_be_decimal_is_not_guessed(tmp_path):
     [
         "p1/1.png 1 2 30 40.5\np2/1.png 1 2 30 40.5\n",
         "path,person,score\np1/1.png,1,0.9\np2/1.png,0,0.8\n",
+        "1 1 3\n2 1 4\n3 2 1\n",
+        "ann 1.png 23.5\nann 2.png 24.5\n",
         "path,label\n1.png,1\n2.png,0\n",
         "person," + ",".join(map(str, range(20))) + "\n1" + ",0.5" * 20 + "\n0" + ",0.7" * 20,
     ],

@@ -8,7 +8,7 @@ from pathlib import Path
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.core.progress import Callback, no_callback
-from tdcs_gui.data.images.decoding import IMAGE_SUFFIXES
+from tdcs_gui.data.readers.file_finder import has_image_suffix
 from tdcs_gui.data.scores.columns import list_columns, table_columns
 from tdcs_gui.data.scores.comparisons import Comparisons, OneKindOnly, ScoreFile
 from tdcs_gui.data.scores.matrices import (
@@ -97,7 +97,7 @@ def holds_scores(path: Path) -> bool:
     with suppress(InputError, OSError):
         if path.suffix.lower() in ARRAY_SUFFIXES:
             return _arrays_are_scores(path)
-        return _text_is_scores(path)
+        return not has_image_suffix(path.name) and _text_is_scores(path)
     return False
 
 
@@ -123,14 +123,18 @@ def _text_is_scores(path: Path) -> bool:
         columns = list_columns(head)
         is_plain = columns.width == 1 and any("." in cell for cell in columns.cells(0))
         return is_plain or (_partner(path, []) is not None and columns.width < 6)
-    if columns.header:
-        return names_scores(columns.quantity) and (
-            columns.truth is None or sum(map(_names_an_image, columns.rows[0].cells)) != 1
-        )
-    # A list of images with their people and boxes has as many columns.
-    has_fractions = not all(cell.isdigit() for cell in columns.cells(columns.score))
-    return columns.shows_a_match or (has_fractions and not _names_an_image(columns.cells(0)[0]))
-
-
-def _names_an_image(cell: str) -> bool:
-    return cell.lower().endswith(tuple(IMAGE_SUFFIXES))
+    has_one_image = sum(map(has_image_suffix, columns.rows[0].cells)) == 1
+    if columns.truth is not None and has_one_image:
+        return False
+    if columns.header and not names_scores(columns.quantity):
+        return False
+    # A list of images with their people and boxes has as many columns, but names each image once.
+    first, has_fractions = (
+        columns.rows[0].cells,
+        not all(map(str.isdigit, columns.cells(columns.score))),
+    )
+    if columns.shows_a_match and len(set(columns.cells(0))) < len(columns.rows):
+        return True
+    people = (first[at] for at in (columns.claimed, columns.real) if at is not None)
+    lists_images = any(map(has_image_suffix, people))
+    return has_fractions and not lists_images
