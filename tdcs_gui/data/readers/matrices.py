@@ -13,6 +13,7 @@ from tdcs_gui.data.collection import Attributes, Side
 from tdcs_gui.data.images.crops import Size
 from tdcs_gui.data.readers.attributes import account_for, attributes_of, grouping_fields
 from tdcs_gui.data.readers.feature_evidence import why_features
+from tdcs_gui.data.readers.file_finder import has_image_suffix
 from tdcs_gui.data.readers.image_variables import choose_images, describe, role_of, roles_for
 from tdcs_gui.data.readers.label_variables import label_texts, people_names, sides_by_index
 from tdcs_gui.data.readers.people import choose_person, joined, one_spelling
@@ -39,6 +40,8 @@ class LabelledImages:
     people: list[str]
     sides: list[Side]
     attributes: list[Attributes]
+    #: What each row goes by: its number from 1, or the file that its features were made from.
+    paths: list[str]
 
     @property
     def is_features(self) -> bool:
@@ -65,14 +68,17 @@ def read_matrices(variables: Variables, notebook: Notebook, *, is_matlab: bool) 
     free = {name: variables[name] for name in notebook.free(variables) if name not in used}
     people = people_names(people, free, used, notebook)
     images = _arranged(parts, _stored_shape(variables, used), notebook)
-    for name, side in chosen.items() if images[0].ndim == 1 else ():
-        notebook.assign(name, role_of("features", side))
+    paths = [str(row) for row in range(1, len(people) + 1)]
+    if images[0].ndim == 1:
+        paths = _files_of(parts, used, notebook) or paths
+        for name, side in chosen.items():
+            notebook.assign(name, role_of("features", side))
     unused = [name for name in notebook.unused(variables) if name not in used]
     fields = {n: own for n, own in parts[0].fields.items() if n in unused and len(parts) == 1}
     kept = grouping_fields(fields, people, notebook)
     account_for("variable", unused, [*kept], notebook)
     attributes = attributes_of(kept, len(people))
-    return LabelledImages(images, one_spelling(people, notebook), sides, attributes)
+    return LabelledImages(images, one_spelling(people, notebook), sides, attributes, paths)
 
 
 class _Part:
@@ -165,6 +171,20 @@ class _Part:
             cells = [image for cell in cells for image in np.moveaxis(cell, -1, 0)]
         same_size = len({cell.shape for cell in cells}) == 1
         return np.array(cells) if same_size else cells, texts
+
+
+def _files_of(parts: Sequence[_Part], used: set[str], notebook: Notebook) -> list[str]:
+    """The image that each vector stands for, by which a list of pairs can name it."""
+    names = [
+        next((n for n in notebook.free(p.fields) if all(map(has_image_suffix, p.fields[n]))), "")
+        for p in parts
+    ]
+    files = [file for p, n in zip(parts, names, strict=True) for file in p.fields.get(n, [])]
+    if not all(names) or len(set(files)) < len(files):
+        return []
+    used.update(names)
+    notebook.decide(f"Each vector goes by its file's name in {some_of(f'“{n}”' for n in names)}.")
+    return [file.replace("\\", "/") for file in files]
 
 
 def _whole_edges(rows: Array) -> tuple[int, int]:

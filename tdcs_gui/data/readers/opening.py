@@ -56,7 +56,9 @@ def open_collection(
     notebook.heading = ""
     scaled = iter(in_unit_range([r for r in read if isinstance(r, LabelledImages)], notebook))
     parts = [
-        (ArraySource(_absolute(at), next(scaled)), _rows(r)) if isinstance(r, LabelledImages) else r
+        (ArraySource(_absolute(at), next(scaled), r.paths), _rows(r))
+        if isinstance(r, LabelledImages)
+        else r
         for at, r in zip(locations, read, strict=True)
     ]
     source, listed = parts[0] if len(parts) == 1 else _paired(parts, notebook)
@@ -119,10 +121,9 @@ def _file_source(path: Path, callback: Callback) -> FileSource:
 
 
 def _rows(labelled: LabelledImages) -> Listed:
-    rows = zip(labelled.people, labelled.sides, labelled.attributes, strict=True)
+    rows = zip(labelled.paths, labelled.people, labelled.sides, labelled.attributes, strict=True)
     samples = [
-        Sample(str(row), person, side, attributes=attributes)
-        for row, (person, side, attributes) in enumerate(rows, 1)
+        Sample(path, person, side, attributes=attributes) for path, person, side, attributes in rows
     ]
     unlabelled = [Skipped(s.path, "it has no label") for s in samples if not s.person]
     return Listed([sample for sample in samples if sample.person], unlabelled, {})

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from tdcs_gui.core.errors import InputError
@@ -182,8 +183,9 @@ def _row_by_row(
 
 
 def _numbers(cells: Sequence[str]) -> Array:
-    with suppress(ValueError):
-        return np.array(cells, np.float64)
+    # msgspec reads numbers four times as fast as `float`, and as exactly, but in fewer forms.
+    with suppress(msgspec.ValidationError):
+        return np.fromiter(msgspec.convert(cells, list[float], strict=False), float, len(cells))
     return np.fromiter(map(_number, cells), np.float64, len(cells))
 
 

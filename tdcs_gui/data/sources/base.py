@@ -65,12 +65,15 @@ class Source:
 class ArraySource(Source):
     """From matrix files: `(H, W[, 3])` float32 images in 0–1, or `(D,)` features.
 
-    Paths are row numbers from 1.
+    Paths are row numbers from 1, unless others are given.
     """
 
-    def __init__(self, path: Path, images: Array | list[Array]) -> None:
+    def __init__(self, path: Path, images: Array | list[Array], paths: Sequence[str] = ()) -> None:
         self.locations = (str(path),)
         self._images = images
+        self._rows = {
+            own: row for row, own in enumerate(paths or map(str, range(1, len(images) + 1)))
+        }
         self.features = len(images[0]) if images[0].ndim == 1 else 0
 
     def picture(self, path: str) -> Picture:
@@ -80,18 +83,18 @@ class ArraySource(Source):
         return self._row(path)
 
     def _row(self, path: str) -> Array:
-        pixels = self._images[int(path) - 1 : int(path)]
-        if not len(pixels):
+        if path not in self._rows:
             raise InputError("the file no longer has this row")
-        if not abs(pixels[0].sum()) < float("inf"):
+        values = self._images[self._rows[path]]
+        if not abs(values.sum()) < float("inf"):
             raise InputError("it holds NaN or infinite values")
-        return np.asarray(pixels[0])
+        return np.asarray(values)
 
     def stored(self, paths: Sequence[str], size: Size) -> Array | None:
-        images, rows = self._images, np.array([int(path) - 1 for path in paths], np.intp)
+        images, rows = self._images, np.array([self._rows.get(path, -1) for path in paths], np.intp)
         if isinstance(images, list) or images.shape[1:3] != size:
             return None
-        if not len(rows) or rows.max() >= len(images):
+        if not len(rows) or rows.min() < 0:
             return None
         if not np.array_equal(rows, np.arange(len(images))):
             images = images[rows]

@@ -113,6 +113,21 @@ def test_whatever_needs_images_is_refused(stored, tdcs, monkeypatch, options):
     assert "needs images" in tdcs.error(command, stored, *rest)
 
 
+def test_a_list_of_pairs_finds_vectors_by_their_files(tmp_path, tdcs):
+    files = [f"P{label}/P{label}_{row % 8 + 1:04}.jpg" for row, label in enumerate(LABELS)]
+    np.savez(tmp_path / "set.npz", X=embeddings(), y=LABELS, files=files)
+    rows = (
+        f"{files[n]},{files[n ^ 1]},same\n{files[n]},{files[n - 8]},different"
+        for n in range(0, 48, 2)
+    )
+    (tmp_path / "pairs.csv").write_text("\n".join(rows))
+    found = tdcs.json(
+        "run", tmp_path / "set.npz", "-m", "raw", "--split", f"pairs:{tmp_path}/pairs.csv"
+    )
+    assert found["dataset"]["images"] == 48
+    assert found["results"][0]["accuracy"] is not None
+
+
 def test_training_and_test_features_must_be_as_long(stored, tmp_path, tdcs):
     np.savez(tmp_path / "test.npz", X=embeddings(64), y=LABELS)
     assert "vectors of 64 features" in tdcs.error("run", stored, "--test", tmp_path / "test.npz")
