@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
@@ -22,7 +21,7 @@ from tdcs_gui.experiment.studies.result import StudyResult
 from tdcs_gui.experiment.studies.settings import with_methods
 from tdcs_gui.experiment.sweep_result import SweepResult
 from tdcs_gui.experiment.variants import suited
-from tdcs_gui.project.database import Database, chosen_database
+from tdcs_gui.project.database import Database, chosen_database, with_own_settings
 from tdcs_gui.project.format import RECORDS
 from tdcs_gui.project.history import Outcome, Run
 from tdcs_gui.project.missing import MissingImages
@@ -52,7 +51,7 @@ class Project:
     collection: Collection
     settings: Experiment
     runs: Sequence[Run] = ()
-    #: All its databases in order. `collection` and the settings' crops outrank their own here.
+    #: All its databases in order. For the one on show, the two fields above count.
     listed: Sequence[Database] = ()
     based_on: Stamp = None
     unopened: Unopened = field(default_factory=Unopened)
@@ -60,9 +59,10 @@ class Project:
 
     @property
     def databases(self) -> list[Database]:
-        shown = partial(replace, collection=self.collection, crops=tuple(self.settings.crops))
-        listed = self.listed or [Database(self.collection)]
-        return [shown(own) if own.holds(self.collection) else own for own in listed]
+        return [
+            own.as_set(self.collection, self.settings) if own.holds(self.collection) else own
+            for own in self.listed or [Database(self.collection)]
+        ]
 
     @property
     def revisions(self) -> list[Collection]:
@@ -126,7 +126,7 @@ def project_settings(path: Path, database: str = "", *, suit: bool = True) -> Ex
     stored = _read(path, schema.SettingsOnly)
     own = stored.databases[chosen_database(path, stored_names(stored.databases), database)]
     settings: Experiment = RECORDS.restore(stored.settings)
-    settings = replace(settings, crops=own.crops or settings.crops, database=database)
+    settings = replace(with_own_settings(settings, own), database=database)
     usable = without_missing(settings)
     if suit and not own.color:
         usable = with_methods(usable, suited(usable, color=False).methods)
@@ -192,7 +192,7 @@ def load_project(
         settings: Experiment = RECORDS.restore(stored.settings)
         files = list(map(restore_score_file, stored.score_files))
     settings = settings.on_images(shown.collection.source.locations)
-    usable = without_missing(replace(settings, crops=shown.crops or settings.crops))
+    usable = without_missing(with_own_settings(settings, shown))
     check_size(usable.size)
     for method in usable.methods:
         MethodSpec.parse(method)

@@ -68,4 +68,5 @@ def open_database(
         )
         for revision, own in zip(stored.revisions, samples, strict=True)
     ]
-    return Database(revisions[0], stored.crops, stored.name, stored.color, fresh), revisions
+    own = stored.crops, stored.name, stored.split, stored.by, stored.color
+    return Database(revisions[0], *own, fresh=fresh), revisions

@@ -20,7 +20,8 @@ def project_1_to_2(content: Raw) -> Raw:
     suffixes = (PurePath(at["absolute"]).suffix.lower() for at in content["locations"])
     answers = {
         "person_rule": settings["person_rule"],
-        "roles": [],
+        # Version 1 took a name in both a training and a test source for one person.
+        "roles": ["shared-names=same-people"] * (len(content["locations"]) > 1),
         "image_shape": settings["image_shape"],
         # Its crops and results belong to the images as the variable's name then arranged them.
         "pixel_order": "usual" if any(s in _MATRIX_SUFFIXES_1 for s in suffixes) else "auto",

@@ -99,7 +99,7 @@ def test_each_axis_is_a_curve_of_its_own_as_a_sweep_gives_it(sets, tdcs):
     assert [sweep["axes"][0]["name"] for sweep in gray["sweeps"]] == ["resolution"]
 
 
-def test_pairs_get_a_table_of_accuracy(sets, tmp_path):
+def test_pairs_get_a_table_of_accuracy_which_follows_their_file(sets, tmp_path):
     pairs = [(p, q, shot) for p in range(1, 5) for q in (p, p + 1) for shot in (2, 3, 4)]
     lines = [f"p{p}/1.png,p{q}/{n}.png,{'same' if p == q else 'different'}" for p, q, n in pairs]
     (tmp_path / "pairs.csv").write_text("\n".join(lines))
@@ -107,6 +107,8 @@ def test_pairs_get_a_table_of_accuracy(sets, tmp_path):
     found = [database.comparison.results[0].accuracy for database in study.databases]
     assert study.rates[0] == "accuracy"
     assert study.means("accuracy").tolist() == [found]
+    (tmp_path / "pairs.csv").write_text("\n".join(lines[1:]))
+    assert not run_study(study.specs[0]).databases[0].resumed
 
 
 def test_databases_of_one_name_are_told_apart(sets, tmp_path, tdcs):

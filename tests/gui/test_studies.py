@@ -63,6 +63,15 @@ def test_switching_leaves_a_saved_project_saved(two, tmp_path):
     assert not two.window.isWindowModified()
 
 
+def test_a_split_is_shared_unless_it_names_one_database_s_files(two, tdcs, tmp_path):
+    two.session.configure(split="random:3")
+    two.session.configure(split="shots:1-2/4")
+    show(two, 0)
+    assert two.session.settings.split == "random:3"
+    study = tdcs.json("study", save(two, tmp_path / "work.tdcs"), "-m", "raw")
+    assert [own["settings"]["split"] for own in study["databases"]] == ["random:3", "shots:1-2/4"]
+
+
 def test_a_removed_database_comes_back_with_its_study_on_undo(two):
     run_the_study(two)
     two.go("Data")

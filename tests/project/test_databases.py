@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from PIL import Image
 
 from tdcs_gui import Experiment, run_study
 from tdcs_gui.api.datasets import collection_of
@@ -10,7 +11,8 @@ from tdcs_gui.cli.main import main
 from tdcs_gui.project.database import Database
 from tdcs_gui.project.history import Run
 from tdcs_gui.project.project import Project, load_project, save_project
-from tests.support import write_faces
+from tests.documents import editing
+from tests.support import ROOT, write_faces
 
 
 @pytest.fixture
@@ -80,3 +82,24 @@ def test_relinking_asks_which_database(project, tmp_path, tdcs):
     assert "--database" in tdcs.error("update", project, "--relink", moved)
     tdcs("update", project, "--relink", moved, "--database", "gray")
     assert load_project(project).runs[0].others[0].source.locations == (str(moved),)
+
+
+def test_an_update_keeps_the_people_of_a_version_1_project_with_two_sources(tmp_path, tdcs):
+    """Version 1 took equal names for one person, where these pictures now pass for strangers."""
+    path = shutil.copyfile(ROOT / "tests" / "samples" / "project-v1.tdcs", tmp_path / "old.tdcs")
+    folders = [write_faces(tmp_path / name, shots=4, noise=0.05) for name in ("a", "b")]
+    for file in folders[1].rglob("*.png"):
+        Image.open(file).rotate(180).save(file)
+    names = [(side, p, n) for p in range(1, 7) for side in ("test", "train") for n in range(1, 5)]
+    plain = {"pin": "", "excluded": False, "copy": 0}
+    with editing(path) as document:
+        content = document["content"]
+        content["locations"] = [{"absolute": str(f), "relative": f.name} for f in folders]
+        content["runs"], content["revisions"] = [], content["revisions"][:1]
+        content["revisions"][0]["samples"] = [
+            {"path": f"{side}/p{p}/{n}.png", "person": f"p{p}", "side": side, **plain}
+            for side, p, n in names
+        ]
+    Image.open(folders[1] / "p1" / "1.png").rotate(5).save(folders[1] / "p1" / "9.png")
+    assert "Updated" in tdcs("update", path, "--person-rule", "folder").out
+    assert len({sample.person for sample in load_project(path).collection.samples}) == 6

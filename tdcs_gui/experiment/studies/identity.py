@@ -48,6 +48,7 @@ def data_digest(spec: Experiment, data: ExperimentData, plan: Plan) -> bytes:
         data.network and data.network.identity,
         detector.is_file() and detector.read_bytes(),
         data.summary,
+        plan.notes,
     ]
     for name, dataset in data.datasets.items():
         # Degraded images are cropped anew from the source pictures, which the summary stands for.

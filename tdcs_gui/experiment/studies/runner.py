@@ -140,7 +140,7 @@ class _Database:
         if degradation and degradation.needs_color and not data.first.is_color:
             self.gaps.append(Gap(reason=_GRAY, over=over, is_failure=False))
             return None
-        spec = replace(spec, over=(over,), select="validation", baseline="")
+        spec = replace(spec, over=(over,), select="validation", baseline="", by="")
         spec = self._without(spec, lambda method: method.is_search, _SEARCH, over)
         return self._part(spec, digest, SweepResult, sweep, over)
 

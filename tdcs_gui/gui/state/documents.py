@@ -276,5 +276,5 @@ def _content(project: "Project", with_settings: bool) -> object:
     """What a save would keep. Which database is on show is no part of that."""
     databases = project.databases
     work = [(own.collection, own.name) for own in databases], [*project.runs, *project.score_files]
-    shared = replace(project.settings.on_images([""]).with_answers(Answers()), crops=())
-    return (work, [own.crops for own in databases], shared) if with_settings else work
+    shared = project.settings.on_images([""]).with_answers(Answers())
+    return (databases, replace(shared, crops=(), split="", by=""), work) if with_settings else work

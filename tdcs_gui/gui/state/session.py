@@ -18,7 +18,7 @@ from tdcs_gui.experiment.spec import AUTO, Experiment
 from tdcs_gui.gui.jobs import Job, Jobs
 from tdcs_gui.gui.state.overview import Overview, overview
 from tdcs_gui.gui.state.preferences import detector_model, with_network
-from tdcs_gui.project.database import Database, names_of
+from tdcs_gui.project.database import Database, is_own_split, names_of, with_own_settings
 
 if TYPE_CHECKING:
     from tdcs_gui.data.faces.framing import Framing
@@ -118,7 +118,8 @@ class Session(QObject):
 
         def shown(own: Database) -> Database:
             color = self.overview.summary.color if self.overview else own.color
-            return replace(own, collection=self.collection, crops=self._crops, color=color)
+            settings = replace(self.settings, crops=self._crops)
+            return replace(own.as_set(self.collection, settings), color=color)
 
         return [shown(own) if own.holds(self.collection) else own for own in self._listed]
 
@@ -170,7 +171,7 @@ class Session(QObject):
 
     def experiment_on(self, database: Database) -> Experiment:
         """The settings on any of the databases, with all the methods."""
-        spec = replace(with_network(self.settings), crops=database.crops)
+        spec = with_own_settings(with_network(self.settings), database)
         if database.crops == (AUTO,):
             spec = replace(spec, detector_model=detector_setting(detector_model()))
         return spec if database.holds(self.collection) else _on(spec, database.collection)
@@ -208,7 +209,8 @@ class Session(QObject):
         if not self.settings.methods and any(own.color for own in self.databases):
             # Otherwise a study would lose the colour methods whenever a gray database is on show.
             self.configure(methods=default_methods(color=True))
-        self._listed = [*self.databases, Database(collection)]
+        usual = (own.split for own in self.databases if not is_own_split(own.split))
+        self._listed = [*self.databases, Database(collection, split=next(usual, "auto"))]
         self.switch(collection)
 
     def switch(self, collection: Collection) -> None:
@@ -216,7 +218,8 @@ class Session(QObject):
         if collection.lineage is not self.collection.lineage:
             self._listed = self.databases
             database = next(own for own in self._listed if own.holds(collection))
-            self.settings = _on(self.settings, database.collection)
+            settings = with_own_settings(self.settings, database)
+            self.settings = replace(_on(settings, database.collection), crops=())
             self._take_up(database.collection, database.crops)
             self.databases_changed.emit()
 
@@ -264,6 +267,9 @@ class Session(QObject):
         if settings != self.settings:
             if _what_the_overview_shows(settings) != _what_the_overview_shows(self.settings):
                 self._settle.start()
+            if settings.split != self.settings.split and not is_own_split(settings.split):
+                shared = partial(replace, split=settings.split)
+                self._listed = [d if is_own_split(d.split) else shared(d) for d in self._listed]
             self.settings = settings
             self.settings_changed.emit()
 

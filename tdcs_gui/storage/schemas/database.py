@@ -109,6 +109,9 @@ class DatabaseHeading(Record, kw_only=True):
     name: str = ""
     #: The crop sets that its runs take. With none, those of the project's settings.
     crops: tuple[str, ...] = ()
+    #: Its split, and the attribute that its rates are broken down by. With no split, the project's.
+    split: str = ""
+    by: str = ""
     #: False once its images are known to be gray.
     color: bool = True
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tdcs_gui.data.faces.degradations import DEGRADATIONS
+from tdcs_gui.data.protocols.registry import split_in_words
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.spec import MEASURE_NAMES
 from tdcs_gui.experiment.sweep import sweepable
@@ -16,6 +17,7 @@ from tdcs_gui.gui.state.workspace import Workspace
 from tdcs_gui.gui.theme import GAP
 from tdcs_gui.gui.widgets.basics import STRETCH, boxed, button, column, combo, label, row
 from tdcs_gui.gui.widgets.icons import icon_button
+from tdcs_gui.project.database import is_own_split
 
 #: Offered first, since they show most about colour. The other degradations follow.
 _FIRST_CURVES = ("resolution", "cast")
@@ -52,8 +54,13 @@ class StudyForm(QWidget):
         self.on.setText(f"Run on {every} of the project")
         self.on.setChecked(plan.is_on)
         self._details.setVisible(plan.is_on)
-        which = f"{', '.join(names)}: each with its own crops." if len(names) > 1 else _JUST_ONE
-        self._databases.setText(which + _OWN_SPLITS * (self._session.settings.split == "auto"))
+        splits = [database.split for database in self._session.databases]
+        listed = (
+            f"{name} ({split_in_words(split)})" if is_own_split(split) else name
+            for name, split in zip(names, splits, strict=True)
+        )
+        which = f"{', '.join(listed)}: each with its own crops." if len(names) > 1 else _JUST_ONE
+        self._databases.setText(which + _OWN_SPLITS * ("auto" in splits and len(names) > 1))
         self.measure.setCurrentIndex(self.measure.findData(plan.measure))
         self.measure.setVisible(bool(plan.over))
         while len(self.curves) < len(plan.over):
