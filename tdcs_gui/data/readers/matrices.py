@@ -52,9 +52,9 @@ def read_matrices(variables: Variables, notebook: Notebook, *, is_matlab: bool) 
     for name, values in variables.items():
         is_vector = not isinstance(values, list) and values.ndim == 1
         examples = label_texts(values, {len(values)}) if is_vector else None
-        notebook.offer(
-            name, examples or [describe(values)], (*roles_for(values), "person", "split")
-        )
+        is_files = bool(examples and has_image_suffix(examples[0]))
+        roles = *roles_for(values), *["path"] * is_files, "person", "split"
+        notebook.offer(name, examples or [describe(values)], roles)
     chosen = choose_images(variables, notebook)
     used: set[str] = set()
     parts = [_Part(name, variables, notebook, used, len(chosen) > 1) for name in chosen]
@@ -70,7 +70,7 @@ def read_matrices(variables: Variables, notebook: Notebook, *, is_matlab: bool) 
     images = _arranged(parts, _stored_shape(variables, used), notebook)
     paths = [str(row) for row in range(1, len(people) + 1)]
     if images[0].ndim == 1:
-        paths = _files_of(parts, used, notebook) or paths
+        paths = _files_of(parts, notebook) or paths
         for name, side in chosen.items():
             notebook.assign(name, role_of("features", side))
     unused = [name for name in notebook.unused(variables) if name not in used]
@@ -98,7 +98,7 @@ class _Part:
             and (
                 not is_one_side or partition_within(other) in (side, None) or notebook.given(other)
             )
-            and notebook.given(other) in ("", "person", "split")
+            and notebook.given(other) in ("", "path", "person", "split")
             and (own := label_texts(labels, _counts(values))) is not None
         }
         if isinstance(values, list):
@@ -173,16 +173,19 @@ class _Part:
         return np.array(cells) if same_size else cells, texts
 
 
-def _files_of(parts: Sequence[_Part], used: set[str], notebook: Notebook) -> list[str]:
+def _files_of(parts: Sequence[_Part], notebook: Notebook) -> list[str]:
     """The image that each vector stands for, by which a list of pairs can name it."""
-    names = [
-        next((n for n in notebook.free(p.fields) if all(map(has_image_suffix, p.fields[n]))), "")
-        for p in parts
-    ]
+
+    def naming_files(fields: dict[str, list[str]]) -> str:
+        open_ones = notebook.named("path", fields) or notebook.free(fields)
+        return next((name for name in open_ones if all(map(has_image_suffix, fields[name]))), "")
+
+    names = [naming_files(part.fields) for part in parts]
     files = [file for p, n in zip(parts, names, strict=True) for file in p.fields.get(n, [])]
     if not all(names) or len(set(files)) < len(files):
         return []
-    used.update(names)
+    for name in names:
+        notebook.assign(name, "path")
     notebook.decide(f"Each vector goes by its file's name in {some_of(f'“{n}”' for n in names)}.")
     return [file.replace("\\", "/") for file in files]
 

@@ -129,12 +129,8 @@ def _text_is_scores(path: Path) -> bool:
     if columns.header and not names_scores(columns.quantity):
         return False
     # A list of images with their people and boxes has as many columns, but names each image once.
-    first, has_fractions = (
-        columns.rows[0].cells,
-        not all(map(str.isdigit, columns.cells(columns.score))),
-    )
     if columns.shows_a_match and len(set(columns.cells(0))) < len(columns.rows):
         return True
-    people = (first[at] for at in (columns.claimed, columns.real) if at is not None)
-    lists_images = any(map(has_image_suffix, people))
-    return has_fractions and not lists_images
+    people = (columns.cells(at)[0] for at in (columns.claimed, columns.real) if at is not None)
+    are_whole = all(map(str.isdigit, columns.cells(columns.score)))
+    return not (are_whole or any(map(has_image_suffix, people)))
