@@ -66,8 +66,10 @@ def run_study(
     given = [experiments] if isinstance(experiments, Experiment) else list(experiments)
     if not all(isinstance(spec, Experiment) for spec in given):
         raise InputError("A study takes one Experiment for each database.")
-    specs = checked([own for spec in given for own in each_database(spec)])
+    specs = [own for spec in given for own in each_database(spec)]
     collections = collections or open_collections(specs, callback)
+    opened = (own for own in collections if isinstance(own, Collection))
+    specs = checked(specs, features=all(own.source.features for own in opened))
     return study_databases(
         specs, collections, KeptParts(), callback=callback, on_database=on_database, jobs=jobs
     )

@@ -17,7 +17,7 @@ from tdcs_gui.experiment.spec import Experiment
 from tdcs_gui.experiment.studies.names import index_of
 from tdcs_gui.experiment.studies.result import StudyResult
 from tdcs_gui.experiment.studies.runner import attempted
-from tdcs_gui.experiment.studies.settings import checked, names_of
+from tdcs_gui.experiment.studies.settings import names_of
 from tdcs_gui.experiment.views.study import study_finding
 from tdcs_gui.project.report import database_notes
 
@@ -26,7 +26,7 @@ Options = dict[str, Any]
 
 def study(arguments: Namespace, progress: ProgressLine) -> int:
     """Returns 1 if a part failed, and the rest is reported."""
-    specs = checked(_experiments(arguments))
+    specs = _experiments(arguments)
     check_outputs(arguments)
 
     def tell_of(so_far: StudyResult) -> None:

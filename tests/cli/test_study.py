@@ -22,7 +22,7 @@ from tdcs_gui.reports.blocks import Chart
 from tests.manuals import code_blocks, run_examples
 from tests.networks import write_network
 from tests.plug_ins import Centred, installed  # noqa: F401 - a fixture
-from tests.support import ROOT, rates, write_faces
+from tests.support import ROOT, random_faces, rates, write_faces
 
 SMALL = "--size", "12x12"
 THREE = "-m", "tdcs:dims=4x4", "-m", "lda", "-m", "raw", *SMALL
@@ -89,6 +89,15 @@ def test_ranks_say_what_they_were_taken_over_where_a_method_needs_colour(sets, t
     assert "needs colour" in printed.out
     assert "among all 3 methods, on one and two" in printed.out
     assert "on gray: TDCS (dims=4x4). The images are gray." in printed.err
+
+
+def test_features_leave_out_the_methods_and_curves_that_need_images(sets, tmp_path, tdcs):
+    rows, people = random_faces(shape=(64,))
+    np.savez(tmp_path / "net.npz", embeddings=rows - 0.5, labels=people)
+    printed = tdcs("study", tmp_path / "net.npz", sets[0], *THREE, "--over", "blur=0/2")
+    assert "needs images" in printed.out
+    assert "Left out on net.npz: the curve over blur." in printed.err
+    assert tdcs.json("study", tmp_path / "net.npz")["notes"] == []
 
 
 def test_each_axis_is_a_curve_of_its_own_as_a_sweep_gives_it(sets, tdcs):

@@ -29,7 +29,6 @@ RATES = {
     "eer": MEASURE_NAMES["eer"],
     "tar": MEASURE_NAMES["tar"],
 }
-FAILED, NEEDS_COLOR = "failed", "needs colour"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,8 +40,12 @@ class Gap:
     method: str = ""
     #: The axis of the curve that lacks it; empty for the comparison.
     over: str = ""
-    #: False where it was never possible, as TDCS is not on gray images.
-    is_failure: bool = True
+    #: What would make it possible, such as "colour" for TDCS on gray images. Empty if it failed.
+    needs: str = ""
+
+    @property
+    def is_failure(self) -> bool:
+        return not self.needs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -289,7 +292,7 @@ def _cell(
 ) -> str | Number:
     if result is None:
         gap = database.gap_of(row.method)
-        return NOT_APPLICABLE if gap is None else FAILED if gap.is_failure else NEEDS_COLOR
+        return NOT_APPLICABLE if gap is None else f"needs {gap.needs}" if gap.needs else "failed"
     values = _per_split(result, rate)
     if np.isnan(values).any():
         return UNRESOLVED if rate == "tar" else NOT_APPLICABLE

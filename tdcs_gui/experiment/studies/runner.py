@@ -30,8 +30,9 @@ Part = TypeVar("Part", RunResult, SweepResult)
 #: Receives the study so far, each time that a database is done.
 StudyListener = Callable[[StudyResult], object]
 
-_GRAY = "The images are gray."
-_SEARCH = "A curve takes one value of each option, and several are listed."
+_GRAY = Gap(reason="The images are gray.", needs="colour")
+_FEATURES = Gap(reason="It holds features, and no images.", needs="images")
+_SEARCH = Gap(reason="A curve takes one value of each option, not a list.", needs="one setting")
 
 
 class Keeper(Protocol):
@@ -112,7 +113,10 @@ class _Database:
         )
 
     def _run(self, collection: Collection) -> tuple[RunResult, list[SweepResult]] | None:
-        loaded = self._isolating(self.spec, lambda spec: load_data(spec, collection, self.callback))
+        spec = self.spec
+        if collection.source.features:
+            spec = self._without(spec, _needs_images, _FEATURES)
+        loaded = self._isolating(spec, lambda spec: load_data(spec, collection, self.callback))
         if loaded is None:
             return None
         spec, data = loaded
@@ -137,11 +141,13 @@ class _Database:
             return sweep_settings(spec, data, callback=self.callback, jobs=self.jobs)
 
         degradation = DEGRADATIONS.get(over.partition("=")[0].strip())
-        if degradation and degradation.needs_color and not data.first.is_color:
-            self.gaps.append(Gap(reason=_GRAY, over=over, is_failure=False))
+        if degradation and (
+            data.first.is_features or (degradation.needs_color and not data.first.is_color)
+        ):
+            self.gaps.append(replace(_FEATURES if data.first.is_features else _GRAY, over=over))
             return None
         spec = replace(spec, over=(over,), select="validation", baseline="", by="")
-        spec = self._without(spec, lambda method: method.is_search, _SEARCH, over)
+        spec = self._without(spec, lambda method: method.is_search, replace(_SEARCH, over=over))
         return self._part(spec, digest, SweepResult, sweep, over)
 
     def _part(
@@ -206,10 +212,10 @@ class _Database:
         return [Gap(reason=reason, method=method, over=over) for method in methods]
 
     def _without(
-        self, spec: Experiment, unfit: Callable[[MethodSpec], bool], reason: str, over: str = ""
+        self, spec: Experiment, unfit: Callable[[MethodSpec], bool], gap: Gap
     ) -> Experiment:
         left_out = [method for method in spec.methods if unfit(MethodSpec.parse(method))]
-        self.gaps += [Gap(reason=reason, method=m, over=over, is_failure=False) for m in left_out]
+        self.gaps += [replace(gap, method=method) for method in left_out]
         return with_methods(spec, [method for method in spec.methods if method not in left_out])
 
     def _reason(self, error: Exception) -> str:
@@ -218,3 +224,9 @@ class _Database:
         if isinstance(error, InputError | OSError):
             return str(error)
         return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+def _needs_images(method: MethodSpec) -> bool:
+    parts = (own.subspace or own for own in method.members or [method])
+    on_a_grid = any(getattr(part.estimator, "needs_grid", False) for part in parts)
+    return on_a_grid or method.needs_color or method.needs_network

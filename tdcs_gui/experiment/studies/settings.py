@@ -21,14 +21,17 @@ def names_of(specs: Sequence[Experiment]) -> list[str]:
     return database_names((spec.database, spec.locations) for spec in specs)
 
 
-def checked(specs: Sequence[Experiment]) -> list[Experiment]:
-    """With the methods that they left open. A fault in the settings is refused before any work."""
+def checked(specs: Sequence[Experiment], *, features: bool) -> list[Experiment]:
+    """With the methods that they left open. A fault in the settings is refused before any work.
+
+    `features` says that no database has images.
+    """
     if not 1 <= len(specs) <= MAX_DATABASES:
         raise InputError(f"A study takes from 1 to {MAX_DATABASES} databases.")
     stated = {tuple(dict.fromkeys(spec.methods)) for spec in specs if spec.methods}
     if len(stated) > 1:
         raise InputError("The databases have different methods. Give one list for the study.")
-    methods = stated.pop() if stated else default_methods(color=True)
+    methods = stated.pop() if stated else default_methods(color=True, features=features)
     specs = [replace(spec, methods=methods) for spec in specs]
     if len({(spec.over, spec.measure) for spec in specs}) > 1:
         raise InputError("All databases of a study take the same curves and the same measure.")

@@ -282,7 +282,9 @@ class Runs(QObject):
         session, plan = self._session, self.study_plan
         databases = session.databases
         color = session.overview is None or session.overview.summary.color
-        methods = session.settings.methods or default_methods(color=color)
+        methods = session.settings.methods or default_methods(
+            color=color, features=bool(session.collection.source.features)
+        )
         shared = partial(replace, methods=methods, over=plan.over, measure=plan.measure)
         specs = [shared(session.experiment_on(own), database=own.name) for own in databases]
 

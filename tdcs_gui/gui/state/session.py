@@ -206,7 +206,8 @@ class Session(QObject):
         """Add a database to the project, and show it."""
         from tdcs_gui.experiment.variants import default_methods  # noqa: PLC0415 - slow to import
 
-        if not self.settings.methods and any(own.color for own in self.databases):
+        colors = (own.color and not own.collection.source.features for own in self.databases)
+        if not self.settings.methods and any(colors):
             # Otherwise a study would lose the colour methods whenever a gray database is on show.
             self.configure(methods=default_methods(color=True))
         usual = (own.split for own in self.databases if not is_own_split(own.split))

@@ -17,7 +17,7 @@ class Gap(Record):
     reason: str
     method: str
     over: str
-    is_failure: bool
+    needs: str
 
 
 class DatabaseResult(Record):
