@@ -63,5 +63,5 @@ class Design:
             field.name: {getattr(part, field.name) for part in self.inputs}
             for field in fields(Input)
         }
-        tests = {"degrade": self.condition, "groups": self.by}
+        tests = {"test faces": self.condition, "groups": self.by}
         return inputs | vars(self.sampling) | vars(self.scoring) | tests

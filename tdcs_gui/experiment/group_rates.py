@@ -10,6 +10,7 @@ from tdcs_gui.experiment.results_table import NOT_APPLICABLE
 from tdcs_gui.reports.blocks import Number, Table
 
 GROUP_RATES: dict[GroupRate, str] = {"rank1": "Rank-1", "frr": "FRR", "far": "FAR"}
+DIGITS: dict[GroupRate, int] = {"rank1": 1, "frr": 1, "far": 2}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +62,7 @@ def groups_table(grouping: Grouping, rates: Sequence[tuple[str, list[GroupRates]
             group.value,
             Number(group.people, 0),
             Number(group.tests, 0),
-            *(_cell(group.estimates.get(rate), 2 if rate == "far" else 1) for rate in shown),
+            *(_cell(group.estimates.get(rate), DIGITS[rate]) for rate in shown),
         ]
         for label, groups in rates
         for group in groups

@@ -23,12 +23,13 @@ from tdcs_gui.data.faces.degrading import Degrader, degraded_images
 from tdcs_gui.data.faces.embeddings import embed_samples
 from tdcs_gui.data.images.preprocessing import preprocess
 from tdcs_gui.data.protocols.plan import Plan
+from tdcs_gui.data.sampling import spread
 from tdcs_gui.experiment.design import Design
 from tdcs_gui.experiment.loading import ExperimentData
 from tdcs_gui.experiment.spec import Experiment
 from tdcs_gui.reports.blocks import Pictures
 
-_SAMPLES_SHOWN, _MOST_LEVELS_SHOWN = 2, 8
+_MOST_TILES = 8
 AFTER_ALIGNING = "Crops were placed on the images before these were degraded."
 
 
@@ -146,8 +147,8 @@ def sample_strip(
 ) -> Pictures:
     """A few of these rows' crops under the conditions, before they shrink to the working size."""
     dataset = data.datasets[name]
-    shown = np.unique(np.linspace(0, len(labels) - 1, _MOST_LEVELS_SHOWN).round().astype(int))
-    chosen = rows[np.arange(_SAMPLES_SHOWN) * len(rows) // _SAMPLES_SHOWN]
+    shown = np.unique(np.linspace(0, len(labels) - 1, _MOST_TILES).round().astype(int))
+    chosen = spread(rows.tolist(), _MOST_TILES // len(shown))
     height, width = dataset.images.shape[1:3]
     scale = FACE_WIDTH / max(height, width)
     crops = degraded_images(
@@ -159,7 +160,8 @@ def sample_strip(
         no_callback,
     )
     strip = [
-        [("" if line else labels[at], crop) for at, crop in zip(shown, own, strict=True)]
-        for line, own in enumerate(crops.swapaxes(0, 1))
+        (labels[at], crop)
+        for face in crops.swapaxes(0, 1)
+        for at, crop in zip(shown, face, strict=True)
     ]
-    return Pictures("Sample test faces", strip, "Shown before the resize to the working size.")
+    return Pictures("Sample test faces", [strip], "Shown before the resize to the working size.")

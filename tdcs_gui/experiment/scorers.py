@@ -54,7 +54,7 @@ class Training:
                 "learn from. List folds of different people, or use a method that learns nothing."
             )
         # It takes only the shape of the images.
-        return cls(dataset, split.gallery[:1], memo)
+        return cls(dataset, split.gallery, memo)
 
     @cached_property
     def images(self) -> Array:

@@ -3,8 +3,7 @@
 python -m tests.benchmarks.sturdiness [-m METHOD …] [NAME …]
 
 Faces are aligned with YuNet. Only test faces are degraded, at 96×96, before the resize to 32×32.
-By default it compares TDCS-Local's two designs. `deep` runs dlib's network, whose own crops are
-degraded alike. All figures are percentages.
+By default it compares TDCS-Local's two designs. All figures are percentages.
 """
 
 from argparse import ArgumentParser
@@ -13,12 +12,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image, ImageFilter
 
-from tdcs_gui import Experiment, SubspaceMethod, embed_faces, load_dataset
+from tdcs_gui import Experiment, SubspaceMethod, load_dataset, run_experiment
 from tdcs_gui.api.datasets import collection_of
 from tdcs_gui.core.metrics.evaluation import evaluate
-from tdcs_gui.core.progress import no_callback
-from tdcs_gui.data.faces.alignment import render_crop
-from tdcs_gui.data.faces.embeddings import place_faces
 from tdcs_gui.data.images.decoding import to_bytes
 from tdcs_gui.data.protocols.plan import make_plan
 from tdcs_gui.data.protocols.registry import Sampling
@@ -29,9 +25,7 @@ from tests.support import real_data_folder
 
 METHODS = ("tdcs-local:design=plain", "tdcs-local")
 YUNET = str(real_data_folder() / "models/face_detection_yunet_2023mar.onnx")
-NETWORK = real_data_folder() / "models/dlib_resnet_112.onnx"
 LARGE, SMALL, REPEATS = 96, 32, 10
-NETWORK_SIZE = 112, 112
 Filter = Image.Resampling
 
 
@@ -125,39 +119,15 @@ class ColorFaces:
         samples = tuple(sample for sample in whole.samples if sample.person in people)
         return load_data(spec, replace(whole, samples=samples))
 
-    def network_crops(self, data):
-        source, (crop_set,) = data.collection.source, data.crop_sets.values()
-        samples = data.first.samples
-        places = place_faces(source, samples, crop_set, YUNET, no_callback, use_cache=True)
-        pictures = (source.picture(sample.path) for sample in samples)
-        return [
-            render_crop(picture, place.region(picture, NETWORK_SIZE), NETWORK_SIZE)
-            for picture, place in zip(pictures, places, strict=True)
-        ]
-
     def rows(self, methods):
-        data = self.load()
-        large, crops, embeddings = data.first, [], None
-        if any(MethodSpec.parse(method).needs_network for method in methods):
-            crops = self.network_crops(data)
-            embeddings = embed_faces(np.array(crops), NETWORK)
-
-        def embedded(rows, change):
-            if not (crops and change):
-                return embeddings
-            faces = (Image.fromarray(crops[row]).resize((LARGE, LARGE)) for row in rows)
-            changed = embeddings.copy()
-            changed[rows] = embed_faces(
-                np.array([change(f).resize(NETWORK_SIZE) for f in faces]), NETWORK
-            )
-            return changed
+        large = self.load().first
 
         def with_changed(rows=(), change=None):
             faces = [Image.fromarray(face) for face in to_bytes(large.images)]
             for row in rows:
                 faces[row] = change(faces[row])
             small = [np.asarray(face.resize((SMALL, SMALL), Filter.BICUBIC)) for face in faces]
-            return replace(large, images=np.float32(small) / 255, embeddings=embedded(rows, change))
+            return replace(large, images=np.float32(small) / 255)
 
         dataset = with_changed()
         unseen = f"people:{len(dataset.people) // 2}"
@@ -186,31 +156,11 @@ class GrayFaces:
 
 
 class LfwPairs:
-    """Each fold is judged by a model, and at a threshold, learned from the other folds."""
-
     def rows(self, methods):
         folder = real_data_folder() / "lfw"
-        dataset = load_dataset(folder / "images", crop="align", detector_model=YUNET)
-        heading, *lines = map(str.split, (folder / "pairs.txt").read_text().splitlines())
-        row_of = {path.split("/")[-1]: row for row, path in enumerate(dataset.paths)}
-        named = [(n[:2], n[::2]) if len(n) == 3 else (n[:2], n[2:]) for n in lines]
-        pairs = np.array([[row_of[f"{n}_{int(k):04}.jpg"] for n, k in both] for both in named])
-        folds = np.arange(len(pairs)) // (2 * int(heading[1]))
-        yield "Accuracy", [self.accuracy(method, dataset, pairs, folds) for method in methods]
-
-    def accuracy(self, method, dataset, pairs, folds):
-        same, scores = np.equal(*dataset.codes[pairs.T]), np.empty(len(pairs))
-        for fold in np.unique(folds):
-            model = fitted(method, dataset, np.unique(pairs[folds != fold])).model
-            sides = (model.describe(dataset.faces[side]) for side in pairs[folds == fold].T)
-            scores[folds == fold] = model.compare(*sides, "euclidean").between().diagonal()
-        right = (scores <= scores[:, None]) == same
-        rates = []
-        for fold in np.unique(folds):
-            others = right[folds != fold]
-            best = others[:, folds != fold].sum(axis=1).argmax()
-            rates.append(others[best, folds == fold].mean())
-        return np.mean(rates)
+        split = f"pairs:{folder / 'pairs.txt'}"
+        run = run_experiment(Experiment(folder, methods, split=split, detector_model=YUNET))
+        yield "Accuracy", [result.accuracy for result in run.results]
 
 
 DATABASES = {

@@ -9,7 +9,7 @@ from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.progress import Callback
 from tdcs_gui.core.wording import some_of
 from tdcs_gui.data.collection import Side
-from tdcs_gui.data.readers.file_finder import FileFinder
+from tdcs_gui.data.readers.file_finder import FileFinder, has_image_suffix
 from tdcs_gui.data.readers.file_tables import TableHead, find_table
 from tdcs_gui.data.readers.layouts import NoPerson
 from tdcs_gui.data.readers.lists import Listed, locate, read_list
@@ -46,6 +46,13 @@ class _List:
         return is_bare or any(map(person_hint, [*names, *words_of(self.stem)]))
 
 
+def _lists_pairs(head: TableHead) -> bool:
+    """Two files in a row are a pair to compare, not a face."""
+    rows = head.file.head(head.separator)
+    twos = sum(sum(map(has_image_suffix, row.cells)) > 1 for row in rows)
+    return len(head.file_columns) > 1 or 2 * twos > len(rows)
+
+
 class FolderLists:
     def __init__(
         self,
@@ -62,8 +69,7 @@ class FolderLists:
             finder = FileFinder(source, posixpath.dirname(path), callback, images)
             with suppress(InputError):
                 head = find_table(TextFile.read(source, path), finder)
-                # Two columns of files are pairs to compare, not faces.
-                if head and len(head.file_columns) == 1:
+                if head and not _lists_pairs(head):
                     notebook.offer(path, ["a list of images"], ("person", "split"))
                     if notebook.given(path) != IGNORE:
                         self._lists[path] = _List(path, head, finder)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
+from msgspec import structs
 
 from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.methods.options import SPACE
@@ -26,6 +27,7 @@ from tdcs_gui.experiment.sweep_result import SweepAxis, SweepResult
 from tdcs_gui.experiment.tasks import Jobs
 from tdcs_gui.experiment.views.finding import LEVEL
 from tdcs_gui.experiment.views.sweep import sweep_figures
+from tdcs_gui.reports.axis import Axis
 from tdcs_gui.reports.blocks import Block, Number, Table, percent
 
 USUAL_METHOD = "tdcs-local"
@@ -200,8 +202,15 @@ def _figures(
         versions=clean.versions,
     )
     degradations = [level.degradation for level in own]
+    # Both charts have one scale, so that a small effect looks small.
+    rates = [r.per_split(measure).mean() for level in levels for r in level.run.results]
+    y = Axis(
+        MEASURE_NAMES[measure],
+        limits=(max(0, min(rates) - 0.03), min(1, max(rates) + 0.03)),
+        rate=True,
+    )
     return [
-        *sweep_figures(sweep),
+        *(structs.replace(chart, y=y) for chart in sweep_figures(sweep)),
         level_strip(data, clean.spec, clean.first_split.probes, degradations),
     ]
 

@@ -1,24 +1,24 @@
 """Is it the face? The same run with the face painted out of every image, training included."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 from msgspec import structs
 from scipy import special
 
+from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.core.progress import Callback
 from tdcs_gui.core.wording import counted
-from tdcs_gui.data.collection import Collection, Sample
-from tdcs_gui.data.faces.alignment import Placement
+from tdcs_gui.data.collection import Collection
+from tdcs_gui.data.faces.autocrop import detect_faces
 from tdcs_gui.data.faces.degradations import Blanking
 from tdcs_gui.data.faces.degrading import Degrader
-from tdcs_gui.data.faces.embeddings import place_faces
-from tdcs_gui.data.images.crops import EyeTemplate, Region
-from tdcs_gui.data.images.decoding import Picture
+from tdcs_gui.data.images.crops import LOW_CONFIDENCE, CropSet, Region
 from tdcs_gui.experiment.loading import ExperimentData, load_data
 from tdcs_gui.experiment.method_result import MethodResult
 from tdcs_gui.experiment.networks import detector_file
+from tdcs_gui.experiment.provenance import software_versions
 from tdcs_gui.experiment.questions.inquiry import Inquiry
 from tdcs_gui.experiment.robustness import degraded_faces, sample_strip
 from tdcs_gui.experiment.runner import compare_methods
@@ -26,12 +26,16 @@ from tdcs_gui.experiment.spec import AUTO, Experiment
 from tdcs_gui.experiment.tasks import Jobs
 from tdcs_gui.experiment.variants import suited
 from tdcs_gui.experiment.views.finding import LEVEL
-from tdcs_gui.reports.blocks import Block, Number, Table, percent
+from tdcs_gui.reports.blocks import Number, Pictures, Table, percent
 
-#: An oval 2.2 eye distances wide and 3 high covers a face from the hairline to the chin.
-_OVAL, _OVAL_SHAPE = EyeTemplate(distance=1 / 2.2, height=0.38), (30, 22)
+#: An oval this wide and high, in sides of a detector's box, covers a face from hairline to chin.
+_OVAL_WIDTH, _OVAL_HEIGHT = 1.1, 1.4
+#: Crops of which less than this share lies outside the face have nothing to give away.
+_LEAST_SURROUNDINGS = 0.05
 #: Shares of a method's lead over chance that are left without the face.
 _MUCH, _SOME = 0.5, 0.1
+_WHOLE = "none"
+_GRID = np.add.outer(np.linspace(0.05, 0.95, 10), 1j * np.linspace(0.05, 0.95, 10)).ravel()
 
 Duel = tuple[MethodResult, MethodResult]
 
@@ -39,66 +43,113 @@ Duel = tuple[MethodResult, MethodResult]
 def is_it_the_face(
     spec: Experiment, collection: Collection, callback: Callback, jobs: Jobs
 ) -> Inquiry:
-    data = load_data(spec, collection, callback)
-    compared, (framing, *_) = suited(spec, color=data.first.is_color), data.datasets
-    if data.crop_sets[framing].crops:
-        # The whole photos show what the cropping protects from.
-        compared = replace(compared, crops=[*(spec.crops or [AUTO]), "none"])
-        data = load_data(compared, collection, callback)
-    shown = compare_methods(compared, data, callback=callback, jobs=jobs)
-    samples, crop_set = data.first.samples, data.crop_sets[framing]
-    placements = place_faces(
-        collection.source, samples, crop_set, detector_file(spec), callback, use_cache=True
+    data = load_data(spec, collection, callback, embed=False)
+    spec, (framing, *_) = suited(spec, color=data.first.is_color), data.datasets
+    summary, crops = data.summary, _crop_regions(data, framing)
+    found = _face_ovals(data, framing, crops, detector_file(spec), callback)
+    ovals = crops | found
+    outside = float(np.mean([_share_outside(ovals[key], crop) for key, crop in crops.items()]))
+    is_cropped, is_filled = bool(data.crop_sets[framing].crops), outside < _LEAST_SURROUNDINGS
+    # The whole photos show what the cropping protects from.
+    words = [*[*(spec.crops or [AUTO])] * (not is_filled), *[_WHOLE] * is_cropped]
+    blanker = Degrader(
+        conditions=[(Blanking(1),)],
+        face_of=lambda sample, _: ovals[sample.key],
+        face_recipe=lambda sample: repr(ovals[sample.key]),
+        color=data.first.is_color,
+        seed=spec.seed,
     )
-    blanker = _blanker(data, placements, spec.seed)
-    hidden = compare_methods(
-        shown.spec, _blanked(data, blanker, callback), callback=callback, jobs=jobs
-    )
-    duels = list(zip(shown.results, hidden.results, strict=True))
-    verdict, answer = _answer(duels, framing)
-    notes = list(shown.notes)
-    if unplaced := sum(not placement.points for placement in placements):
+    blocks = [_strip(data, framing, blanker, "Sample faces")]
+    notes = [f"The blank leaves {outside:.0%} of each crop, on average."]
+    if unplaced := len(crops) - len(found):
         notes.append(
-            f"In {counted(unplaced, 'image')} no eyes were located, so the largest oval that "
-            "fits the image or its box is blanked."
+            f"In {counted(unplaced, 'image')} no face was located, so the largest oval that fits "
+            "the crop is blanked."
         )
-    both = replace(blanker, conditions=[(), *blanker.conditions])
-    strips: list[Block] = [
-        structs.replace(
-            sample_strip(data, name, shown.first_split.probes, both, ["as it is", "face blanked"]),
-            title="Whole photos" if data.crop_sets[name] != crop_set else "Sample faces",
-        )
-        for name in dict.fromkeys(
-            [framing, *(n for own, n in data.names.items() if own.crop == "none")]
-        )
-    ]
+    own: list[Duel] = []
+    whole: list[Duel] = []
+    if words:
+        compared = replace(spec, crops=words)
+        data = _only(load_data(compared, collection, callback), ovals)
+        shown = compare_methods(compared, data, callback=callback, jobs=jobs)
+        blanked = _blanked(data, blanker, callback)
+        hidden = compare_methods(shown.spec, blanked, callback=callback, jobs=jobs)
+        uncropped = [name for at, name in data.names.items() if is_cropped and at.crop == _WHOLE]
+        for duel in zip(shown.results, hidden.results, strict=True):
+            (whole if duel[0].variant.crop_set in uncropped else own).append(duel)
+        blocks += [_strip(data, name, blanker, "Whole photos") for name in uncropped[:1]]
+        spec, notes = replace(shown.spec, crops=spec.crops), [*shown.notes, *notes]
+    verdict, answer = _answer(own)
+    if whole:
+        answer += f" On the whole photos, {_rates(max(whole, key=lambda duel: _success(duel[1])))}"
     return Inquiry(
         question="face",
         verdict=verdict,
-        answer=answer,
-        blocks=[_table(duels), *strips],
-        spec=replace(shown.spec, crops=spec.crops),
-        dataset=shown.dataset,
+        answer=f"{verdict}. {answer}",
+        blocks=[_table(own, whole), *blocks] if words else [*blocks],
+        spec=spec,
+        dataset=summary,
         notes=notes,
-        versions=shown.versions,
+        versions=software_versions(),
     )
 
 
-def _blanker(data: ExperimentData, placements: Sequence[Placement], seed: int) -> Degrader:
-    placed = dict(zip(data.first.row_of, placements, strict=True))
+def _crop_regions(data: ExperimentData, name: str) -> dict[str, Region]:
+    dataset, crop_set = data.datasets[name], data.crop_sets[name]
+    sizes = zip(dataset.row_of, dataset.source_sizes.tolist(), strict=True)
+    size = dataset.images.shape[1:3]
+    return {key: crop_set.region(key, width, height, size) for key, (width, height) in sizes}
 
-    def oval(sample: Sample, picture: Picture) -> Region:
-        if points := placed[sample.key].points:
-            return Region.of_eyes((*points[0], *points[1]), _OVAL, _OVAL_SHAPE)
-        return placed[sample.key].region(picture, _OVAL_SHAPE)
 
-    return Degrader(
-        conditions=[(Blanking(1),)],
-        face_of=oval,
-        face_recipe=lambda sample: f"{_OVAL} {_OVAL_SHAPE} {placed[sample.key]}",
-        color=data.first.is_color,
-        seed=seed,
+def _face_ovals(
+    data: ExperimentData, name: str, crops: Mapping[str, Region], detector: str, callback: Callback
+) -> dict[str, Region]:
+    """Around each face that a detector finds in its crop. Boxes hold when a head turns."""
+    known = {
+        key: own for key, own in data.crop_sets[name].crops.items() if own.origin == "detected"
+    }
+    if data.collection.source.encoded:
+        others = tuple(sample for sample in data.datasets[name].samples if sample.key not in known)
+        found = detect_faces(
+            replace(data.collection, samples=others), CropSet(), detector, callback
+        )
+        known |= {key: own for key, own in found.items() if LOW_CONFIDENCE not in own.doubt}
+    ovals = {}
+    for key, crop in crops.items():
+        if key in known and (box := known[key].box):
+            centre, side = complex(box[0] + box[2], box[1] + box[3]) / 2, box[2] - box[0]
+            along = side * crop.across / abs(crop.across)
+            across, down = _OVAL_WIDTH * along, _OVAL_HEIGHT * 1j * along
+            if np.abs(_centred(crop, np.array([centre]))).max() < 1:
+                ovals[key] = Region(centre - (across + down) / 2, across, down)
+    return ovals
+
+
+def _centred(region: Region, points: Array) -> Array:
+    """The points' two coordinates in the region, from −1 at one edge to 1 at the other."""
+    offsets = points - region.corner
+    return np.array([2 * (offsets / edge).real - 1 for edge in (region.across, region.down)])
+
+
+def _share_outside(oval: Region, crop: Region) -> float:
+    points = crop.corner + _GRID.real * crop.across + _GRID.imag * crop.down
+    return float(np.mean((_centred(oval, points) ** 2).sum(axis=0) > 1))
+
+
+def _strip(data: ExperimentData, name: str, blanker: Degrader, title: str) -> Pictures:
+    both = replace(blanker, conditions=[(), *blanker.conditions])
+    rows = np.arange(len(data.first.images))
+    return structs.replace(
+        sample_strip(data, name, rows, both, ["as it is", "blanked"]), title=title
     )
+
+
+def _only(data: ExperimentData, ovals: Mapping[str, Region]) -> ExperimentData:
+    """Without the whole photos that gave no crop, since nothing tells where their faces are."""
+    rows = [row for key, row in data.first.row_of.items() if key in ovals]
+    datasets = {name: own.subset(rows, own.skipped) for name, own in data.datasets.items()}
+    placements = {name: [own[row] for row in rows] for name, own in data.placements.items()}
+    return replace(data, datasets=datasets, placements=placements)
 
 
 def _blanked(data: ExperimentData, blanker: Degrader, callback: Callback) -> ExperimentData:
@@ -130,23 +181,15 @@ def _left(duel: Duel) -> float:
     return (_success(hidden) - chance) / max(_success(shown) - chance, _success(hidden) - chance)
 
 
-def _answer(duels: Sequence[Duel], framing: str) -> tuple[str, str]:
-    own = [duel for duel in duels if duel[0].variant.crop_set.startswith(framing)] or duels
-    worst = max(own, key=lambda duel: (_left(duel) > 0, _success(duel[1])))
-    left = _left(worst)
-    verdict = (
-        "Not only the face"
-        if left >= _MUCH
-        else "Mostly the face"
-        if left >= _SOME
-        else "It is the face"
-    )
-    answer = f"{verdict}. With the face blanked, {_rates(worst)}"
-    if left >= _SOME:
-        answer += " Hair, clothes or the room give that much away."
-    if whole := [duel for duel in duels if all(duel is not known for known in own)]:
-        answer += f" On the whole photos, {_rates(max(whole, key=lambda duel: _success(duel[1])))}"
-    return verdict, answer
+def _answer(duels: Sequence[Duel]) -> tuple[str, str]:
+    if not duels:
+        return "It is the face", "The face fills the crops, so nothing else can tell people apart."
+    worst = max(duels, key=lambda duel: (_left(duel) > 0, _success(duel[1])))
+    rates = f"With the face blanked, {_rates(worst)}"
+    if (left := _left(worst)) < _SOME:
+        return "It is the face", rates
+    verdict = "Not only the face" if left >= _MUCH else "Mostly the face"
+    return verdict, f"{rates} Hair, clothes or the room give that much away."
 
 
 def _rates(duel: Duel) -> str:
@@ -154,21 +197,26 @@ def _rates(duel: Duel) -> str:
     rate, name = ("rank1", "rank-1") if shown.is_ranked else ("eer", "EER")
     without, within = (result.per_split(rate).mean() for result in (hidden, shown))
     return (
-        f"{shown.label.partition(' · ')[0]} has {without:.1%} {name}, against {within:.1%} with it "
+        f"{_method(duel)} has {without:.1%} {name}, against {within:.1%} with it "
         f"and {_chance(shown):.1%} by chance."
     )
 
 
-def _table(duels: Sequence[Duel]) -> Table:
+def _method(duel: Duel) -> str:
+    return duel[0].label.partition(" · ")[0]
+
+
+def _table(own: Sequence[Duel], whole: Sequence[Duel]) -> Table:
+    duels = [*own, *whole]
     rates = {"rank1": "Rank-1"} if duels[0][0].is_ranked else {}
     rates["eer"] = "EER"
     rows: list[list[str | Number]] = [
         [
-            duel[0].label,
+            _method(duel) + ", whole photos" * (at >= len(own)),
             *(percent(result.per_split(rate)) for rate in rates for result in duel),
             Number(100 * _left(duel), 0),
         ]
-        for duel in duels
+        for at, duel in enumerate(duels)
     ]
     columns = [f"{name}{state} (%)" for name in rates.values() for state in ("", ", blanked")]
     return Table(
@@ -176,5 +224,5 @@ def _table(duels: Sequence[Duel]) -> Table:
         ["Method", *columns, "Lead left (%)"],
         rows,
         "The face is blanked in training and test images alike. “Lead left” is the share of the "
-        "lead over chance that the surroundings alone give.",
+        "lead over chance that the surroundings alone give, which include the blank's own place.",
     )

@@ -6,7 +6,7 @@ from tdcs_gui.core.color.spaces import SPACES, channel_count
 from tdcs_gui.data.protocols.registry import split_in_words
 from tdcs_gui.experiment.method_spec import MethodSpec
 from tdcs_gui.experiment.results import RunResult
-from tdcs_gui.experiment.results_table import EER, RANK1, STRICT_TAR
+from tdcs_gui.experiment.results_table import EER, STRICT_TAR
 from tdcs_gui.reports.blocks import Table
 
 
@@ -32,14 +32,16 @@ def ranking_table(run: RunResult, typed_name: str = "") -> Table:
     typed = {result.method.space for result in run.results} - SPACES.keys()
     renamed = dict.fromkeys(typed, typed_name) if typed_name and len(typed) == 1 else {}
     table = run.table()
-    shown = [table.columns.index(name) for name in (RANK1, STRICT_TAR, EER)]
+    # The first rate is rank-1, or the accuracy of given pairs.
+    rates = table.columns[1], STRICT_TAR, EER
+    shown = list(map(table.columns.index, rates))
     rows = []
     for result, row in sorted(zip(run.results, table.rows, strict=True), key=lambda p: p[0].eer):
         name = (SPACES | renamed).get(result.method.space, result.method.space)
         if len(run.spec.crops) > 1:
             name += f" · {result.variant.framing}"
         rows.append([name, *(row[column] for column in shown)])
-    columns = ["Colour space", RANK1, STRICT_TAR, EER]
+    columns = ["Colour space", *rates]
     caption = (
         f"{run.results[0].method.title}, {split_in_words(run.spec.split)}, by EER. "
         "The winner is picked on the test images, so its lead is optimistic."

@@ -5,7 +5,7 @@ from itertools import permutations, product
 import numpy as np
 
 from tdcs_gui.core.metrics.groups import GroupRate
-from tdcs_gui.experiment.group_rates import groups_caption
+from tdcs_gui.experiment.group_rates import DIGITS, groups_caption
 from tdcs_gui.experiment.results import RunResult
 from tdcs_gui.reports.axis import Axis
 from tdcs_gui.reports.blocks import Chart, Series
@@ -46,22 +46,24 @@ def groups_chart(run: RunResult, rate: GroupRate = "frr") -> Chart:
     )
 
 
-def groups_finding(run: RunResult) -> str:
-    """The widest gap in errors between two groups whose intervals lie apart."""
+def groups_finding(run: RunResult) -> tuple[str, GroupRate]:
+    """The widest gap in errors between groups whose intervals lie apart, and its rate."""
     assert run.grouping is not None
     name = run.grouping.name
     if len(run.groups(run.results[0])) == 1:
-        return f"All test images have the same {name}, so there is nothing to compare."
+        return f"All test images have the same “{name}”, so there is nothing to compare.", "frr"
     gaps = []
     errors: tuple[GroupRate, ...] = "frr", "far"
     for result, rate in product(run.results, errors):
+        digits = DIGITS[rate]
         known = [(g.estimates[rate], g.value) for g in run.groups(result) if rate in g.estimates]
         for (better, first), (worse, second) in permutations(known, 2):
             if better.high < worse.low:
                 sentence = (
-                    f"Errors differ by {name}: {result.label} has a {RATE_TITLES[rate].lower()} of "
-                    f"{worse.rate:.1%} for “{second}”, against {better.rate:.1%} for “{first}”."
+                    f"Errors differ by “{name}”: {result.label} has a "
+                    f"{RATE_TITLES[rate].lower()} of {worse.rate:.{digits}%} for “{second}”, "
+                    f"against {better.rate:.{digits}%} for “{first}”."
                 )
-                gaps.append((worse.rate - better.rate, sentence))
-    overlap = f"No clear difference by {name}: for each method, the groups' intervals overlap."
-    return max(gaps)[1] if gaps else overlap
+                gaps.append((worse.rate - better.rate, sentence, rate))
+    overlap = f"No clear difference by “{name}”: for each method, the groups' intervals overlap."
+    return max(gaps)[1:] if gaps else (overlap, "frr")

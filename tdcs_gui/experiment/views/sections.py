@@ -23,7 +23,7 @@ def comparison_blocks(run: RunResult, *, brief: bool = False) -> list[Block]:
         *([run_charts.cmc_chart(run)] if run.results[0].is_ranked else []),
     ]
     if table := run.groups_table():
-        blocks += [Text(groups_finding(run)), table, groups_chart(run), groups_chart(run, "far")]
+        blocks += [Text(groups_finding(run)[0]), table, groups_chart(run), groups_chart(run, "far")]
     return blocks if brief else [*blocks, *_details(run)]
 
 

@@ -65,11 +65,11 @@ class GroupsPanel(ResultPanel):
         self.start.setEnabled(not busy)
         if run and run is not self._drawn and (table := run.groups_table()):
             self._drawn = run
-            ranked = run.results[0].is_ranked
+            ranked, (finding, rate) = run.results[0].is_ranked, groups_finding(run)
             set_choices(
-                self.rate, ((t, r) for r, t in RATE_TITLES.items() if ranked or r != "rank1")
+                self.rate, ((t, r) for r, t in RATE_TITLES.items() if ranked or r != "rank1"), rate
             )
-            self.finding.setText(groups_finding(run))
+            self.finding.setText(finding)
             self.table.show_table(table)
             self.caption.setText(table.caption)
             self._draw()

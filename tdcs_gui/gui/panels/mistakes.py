@@ -183,6 +183,7 @@ class MistakesPanel(ResultPanel):
         summary = f"Threshold {point.threshold:.4g}: {rates}."
         if max(point.false_accept_count, point.false_reject_count) > MOST_PAIRS:
             summary += f" The worst {MOST_PAIRS:,} pairs are listed."
+        summary += " Test faces are shown as they were before degrading." * bool(run.spec.degrade)
         self.summary.setText(summary)
         self._fill(
             self.false_accepts, [point.false_accepts], ["distance"], point.false_accept_count

@@ -25,7 +25,7 @@ from tdcs_gui.gui.widgets.basics import (
 from tdcs_gui.gui.widgets.blocks_view import BlocksView
 from tdcs_gui.gui.widgets.notice import Placeholder
 from tdcs_gui.project.report import notes_of
-from tdcs_gui.reports.blocks import Block, Table, Text
+from tdcs_gui.reports.blocks import Block, Chart, Pictures, Text
 
 _ABOUT: dict[Question, str] = {
     "colour": "runs one method on gray, RGB and T1–T3 while the test faces shrink and are tinted, "
@@ -61,7 +61,7 @@ class QuestionsPanel(ResultPanel):
             row(self.buttons["face"], self.buttons["colour"], self.method, STRETCH, self._export)
         )
         self.answer = label(role="lead", wrap=True)
-        self.evidence = BlocksView(chart_height=290, picture_side=64)
+        self.evidence = BlocksView(chart_height=290, picture_side=84)
         self.evidence.table_requested.connect(self.exports.table)
         self.evidence.figure_requested.connect(self.exports.figure)
         self.content.setLayout(column(self.answer, (self.evidence, 1)))
@@ -90,10 +90,12 @@ class QuestionsPanel(ResultPanel):
 
 
 def _arranged(found: Inquiry) -> list[Block | list[list[Block]]]:
-    """The figures in two columns, so that both halves of the answer are in view together."""
-    figures: list[Block] = [block for block in found.blocks if not isinstance(block, Table)]
-    half = (len(figures) + 1) // 2
-    blocks: list[Block | list[list[Block]]] = [*found.tables]
-    at = len(blocks) if isinstance(found.blocks[0], Table) else 0
-    blocks.insert(at, [figures[:half], figures[half:]])
-    return [*blocks, Text(" ".join(notes_of(found)))]
+    """Charts stand side by side, each above its sample faces."""
+    columns: list[list[Block]] = []
+    below: list[Block] = []
+    for block in found.blocks:
+        if isinstance(block, Chart):
+            columns.append([block])
+        else:
+            (columns[-1] if columns and isinstance(block, Pictures) else below).append(block)
+    return [columns, *below, Text(" ".join(notes_of(found)))]

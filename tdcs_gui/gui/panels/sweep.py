@@ -80,7 +80,7 @@ class SweepPanel(ResultPanel):
         else:
             self._views.setCurrentWidget(self.chart)
             self.chart.show_chart(figure)
-        self.samples.show_pictures(sweep.samples, most_rows=1)
+        self.samples.show_pictures(sweep.samples)
         self.samples.setVisible(sweep.samples is not None)
         self.caption.setText(figure.caption)
         stopped = live is not None and live.state != "running"

@@ -20,18 +20,18 @@ class PicturesView(QWidget):
         self._grid.setVerticalSpacing(GAP // 4)
         self.setLayout(row(*[STRETCH] * centre, self._grid, STRETCH))
 
-    def show_pictures(self, pictures: Pictures | None, most_rows: int | None = None) -> None:
+    def show_pictures(self, pictures: Pictures | None) -> None:
         if pictures is self.pictures:
             return
         self.pictures = pictures
         while self._shown:
             self._shown[-1].hide()
             self._shown.pop().deleteLater()
-        for line, entries in enumerate(pictures.rows[:most_rows] if pictures else []):
+        for line, entries in enumerate(pictures.rows if pictures else []):
             for at, (name, image) in enumerate(entries):
-                tile = ImageTile(name or "Another face")
+                tile = ImageTile(name)
                 tile.setFixedSize(self._side, self._side)
                 tile.show_pixels(image if image.dtype == np.uint8 else stretched(image))
-                for below, widget in enumerate([tile, centred(name)] if name else [tile]):
+                for below, widget in enumerate([tile, centred(name)]):
                     self._grid.addWidget(widget, 2 * line + below, at, Qt.AlignmentFlag.AlignCenter)
                     self._shown.append(widget)

@@ -42,7 +42,8 @@ class Answer(QWidget):
     def show_run(self, run: RunResult) -> None:
         if run is not self._shown:
             self._shown, self.table.rows.hidden = run, set()
-            table = run.table().with_columns(_COLUMNS)
+            table = run.table()
+            table = table.with_columns([*table.columns[:2], EER])
             self.table.show_table(table, [result.variant for result in run.results])
             self.roc.show_chart(roc_chart(run, bands=False, detail=_DETAIL))
             self._link()
