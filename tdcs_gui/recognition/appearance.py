@@ -21,6 +21,7 @@ _WEIGHTS = (1.0, 0.5, 0.8)
 _BINS = 8
 _BLOCK = 32
 _NEIGHBOURS = 3
+_MOST_TRIED = 200
 _TINY = 1e-6
 
 
@@ -77,6 +78,13 @@ class Appearance:
                 for rows in distances.row_blocks()
             ]
         )
+
+    def nearest_is_own(self, people: Array) -> float:
+        """The share of the references whose nearest other one shows the same person."""
+        rows = np.arange(len(people))[:: 1 + len(people) // _MOST_TRIED]
+        squared = self._lengths - 2 * self._rows[rows] @ self._rows.T
+        squared[np.arange(len(rows)), rows] = np.inf
+        return float(np.mean(people[squared.argmin(axis=1)] == people[rows]))
 
     def _joined(self, parts: list[Array]) -> Array:
         return np.hstack([part * scale for part, scale in zip(parts, self._scales, strict=True)])

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from statistics import NormalDist
 
 import numpy as np
 
@@ -24,6 +25,8 @@ _FOLDS = 5
 _MOST_KEPT = 20_000
 #: Thresholds aim at this share of the promised rate: a few look-alikes make any sample noisy.
 MARGIN = 0.5
+#: Fewer scores than this say too little of their tail.
+_FEWEST_FOR_SPREAD = 200
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,17 @@ class Impostors:
         """The chance that a new impostor scores this low; 1 beyond the scores that are kept."""
         rank = int(np.searchsorted(self.lowest, score))
         return 1.0 if rank == len(self.lowest) else (rank + 1) / (self.count + 1)
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of a normal law with this lower tail; infinite if unknown."""
+        if self.count < _FEWEST_FOR_SPREAD:
+            return math.inf
+        high = min(self.count // 10, len(self.lowest))
+        low = max(1, high // 10)
+        width = float(self.lowest[high - 1] - self.lowest[low - 1])
+        upper, lower = (NormalDist().inv_cdf(rank / (self.count + 1)) for rank in (high, low))
+        return width / (upper - lower) if width > 0 else math.inf
 
     def threshold(self, rate: float) -> float:
         """A new score falls below the k-th lowest of n with probability k / (n + 1)."""

@@ -44,8 +44,13 @@ _MOST_GAINS = 200
 _KEPT = 0.975
 #: The least ratio of that limit to the usual novelty. Few or uniform images understate the spread.
 _LEAST_ROOM = 1.15
-#: How much of a threshold is lost between the usual novelty and the limit.
+#: How much tolerance is lost between the usual novelty and the limit.
 _TIGHTENING = 0.2
+#: A threshold falls by so many spreads of the impostor scores, times the lost tolerance squared.
+#: Photos from the model's own camera lose a little by chance, and that must cost little.
+_SPREADS = 42
+#: Training images come from many cameras if fewer than this share look most like their own person.
+_ONE_CAMERA = 0.5
 #: Shifts that measure the gain, as a share of the crop's side.
 _SHIFT = 1 / 16
 #: In gray levels. Rounding to 8 bits leaves up to 0.41 of colour in a tinted gray photo.
@@ -68,7 +73,7 @@ class Standing:
     resembles: int
 
     def tolerance(self, other: "Standing") -> float:
-        """The share of a threshold that holds for these two photos."""
+        """1 if a threshold holds in full for these two photos, and 0 if none does."""
         if self.reason or other.reason:
             return 0.0
         # Strangers rarely resemble the same person by a measure that owes nothing to the method.
@@ -100,6 +105,22 @@ class Familiarity:
         return self.references.shape[3] == 3 and bool(
             np.mean(colorfulness(self.references) < _LEAST_COLOR) < _GRAY_SHARE
         )
+
+    @cached_property
+    def _has_many_cameras(self) -> bool:
+        return self._appearance.nearest_is_own(self.people) < _ONE_CAMERA
+
+    def tightened(self, threshold: float, tolerance: float, spread: float) -> float:
+        """The threshold for two photos of this tolerance, where impostor scores have this spread.
+
+        It falls in units of the spread, which the scores' scale and offset do not affect, but no
+        further than if every distance had shrunk by the tolerance.
+        """
+        shrunk = threshold * tolerance
+        # Among many cameras another one is not novel, yet its strangers do come closer.
+        if tolerance in (0, 1) or self._has_many_cameras:
+            return shrunk
+        return max(shrunk, threshold - _SPREADS * spread * (1 - tolerance) ** 2)
 
     def standing(self, crop: Array, gain: float, *, face_unsure: bool = False) -> Standing:
         """Judge an 8-bit crop. Where the detector is unsure, one unlike the model's is no face."""

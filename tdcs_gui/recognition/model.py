@@ -144,18 +144,13 @@ class Model:
         if self.enrolled:
             scores = np.r_[scores, self._scores(face.features, self.features[self.trained :])[0]]
         per_person, per_enrolled = self._shares()
-        usual = np.where(
-            np.arange(len(scores)) < self.trained,
-            self.calibration.to_person.threshold(far * per_person),
-            self.calibration.to_new_image.threshold(far * per_enrolled),
-        )
-        limits = (
-            usual
-            * np.r_[
-                np.full(self.trained, not face.reason),
-                [*map(face.standing.tolerance, self.enrolled)],
-            ]
-        )
+        for_trained = self.calibration.to_person.threshold(far * per_person)
+        for_enrolled = self.calibration.to_new_image.threshold(far * per_enrolled)
+        usual = np.where(np.arange(len(scores)) < self.trained, for_trained, for_enrolled)
+        limits = np.r_[
+            np.full(self.trained, 0 if face.reason else for_trained),
+            [self._tightened(for_enrolled, face.standing, other) for other in self.enrolled],
+        ]
         matches: dict[str, Match] = {}
         # Accepted images come first: trained and enrolled ones have different thresholds.
         for row in np.lexsort((scores, scores >= limits)):
@@ -179,7 +174,7 @@ class Model:
         score = float(self._scores(faces[0].features, faces[1].features)[0, 0])
         kinds = self.calibration.to_new_image, self.calibration.to_trained_image
         usual = min(kind.threshold(far) for kind in kinds)
-        threshold = usual * faces[0].standing.tolerance(faces[1].standing)
+        threshold = self._tightened(usual, faces[0].standing, faces[1].standing)
         if threshold <= score < usual and self._near_one_person(faces, far):
             threshold = usual
         reason = _reasons(faces) or (CROWDED if threshold <= score < usual else "")
@@ -249,6 +244,10 @@ class Model:
             # A network's thresholds hold on other cameras, so looks only tell if there is a face.
             standing = Standing(NO_FACE if standing.reason == NO_FACE else "", 0.0, 1.0, -1)
         return Face(crop, self.method.describe(seen).astype(np.float32), "", standing)
+
+    def _tightened(self, threshold: float, first: Standing, second: Standing) -> float:
+        spread = self.calibration.to_new_image.spread
+        return self.familiarity.tightened(threshold, first.tolerance(second), spread)
 
     def _near_one_person(self, faces: Sequence[Face], far: float) -> bool:
         """Whether both come so near one trained person that two strangers would not, at `far`."""

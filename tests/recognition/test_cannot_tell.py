@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageEnhance
 
 from tdcs_gui import Experiment, InputError, load_dataset, load_model, train_model
+from tdcs_gui.recognition.calibration import Impostors
 from tdcs_gui.recognition.familiarity import Standing
 from tests.benchmarks.other_cameras import DATABASES, faces_of, false_accepts, unchecked
 from tests.support import ROOT
@@ -175,3 +176,17 @@ def test_two_very_dark_photos_gain_nothing_by_being_named_alike(demo):
     faces = [model.look_at(demo(3, shot)) for shot in (1, 2)]
     dark = [replace(face, standing=Standing("", 1, 0.01, -1)) for face in faces]
     assert not model.verify(*dark).same
+
+
+def test_tightening_follows_the_scale_and_offset_of_the_scores():
+    familiarity = train_model(Experiment(":demo", ["pca"], split="first:8")).familiarity
+    scores = np.sort(np.random.default_rng(0).normal(1, 0.04, 5000))
+
+    def tightened(scores):
+        impostors = Impostors(scores, len(scores), 100)
+        return familiarity.tightened(impostors.threshold(0.01), 0.9, impostors.spread)
+
+    assert tightened(scores) < Impostors(scores, 5000, 100).threshold(0.01)
+    for scale, offset in ((1, 5), (0.01, 1), (30, 100)):
+        expected = scale * tightened(scores) + offset
+        assert tightened(scale * scores + offset) == pytest.approx(expected)

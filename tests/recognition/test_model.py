@@ -165,11 +165,11 @@ def test_a_raw_photo_is_cropped_as_the_training_images_were(
 
 
 def test_the_promised_rate_holds_for_people_outside_the_gallery(georgia):
-    methods = "tdcs-local", *["tdcs-local:design=plain"] * 2
-    runs = [measure(georgia, method, 0.05, seed) for seed, method in enumerate(methods)]
+    runs = [measure(georgia, "tdcs-local", 0.05, seed) for seed in range(3)]
     for name in ("identify FAR", "after enrolling", "verify FAR"):
         assert np.mean([run[name] for run in runs]) <= 0.05, name
     assert np.mean([run["trained named"] for run in runs]) >= 0.9
+    assert np.mean([run["verify TAR"] for run in runs]) >= 0.7
 
 
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
