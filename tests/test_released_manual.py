@@ -8,6 +8,7 @@ import tomllib
 
 import pytest
 
+from tests.commands import named
 from tests.manuals import code_blocks, install_plug_in, run_examples
 from tests.support import ROOT, write_faces
 
@@ -58,7 +59,5 @@ def test_the_plug_in_runs_with_its_option(tdcs_with_plug_in, tmp_path):
 def test_the_plug_in_goes_into_a_saved_model(tdcs_with_plug_in, tmp_path):
     faces, model = write_faces(tmp_path / "faces", people=12, noise=0.06), tmp_path / "m.tdcsmodel"
     tdcs_with_plug_in("train", faces, model, "-m", "best-pixels", "--split", "first:7")
-    (found,) = json.loads(
-        tdcs_with_plug_in("identify", model, faces / "p3/8.png", "--far", "0.1", "--json")
-    )
-    assert found["person"] == "p3"
+    printed = tdcs_with_plug_in("identify", model, faces / "p3/8.png", "--far", "0.1", "--json")
+    assert named(json.loads(printed)) == ["p3"]

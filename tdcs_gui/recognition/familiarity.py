@@ -15,6 +15,7 @@ from functools import cached_property
 import numpy as np
 from sklearn.base import clone
 
+from tdcs_gui.core.errors import InputError
 from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.core.methods.base import SubspaceMethod
 from tdcs_gui.core.methods.classifiers import subspace_of
@@ -23,11 +24,11 @@ from tdcs_gui.core.methods.faces import Faces
 from tdcs_gui.core.metrics.distances import Metric
 from tdcs_gui.core.progress import Progress
 from tdcs_gui.core.slicing import slices
+from tdcs_gui.data.images.crops import NO_FACE
 from tdcs_gui.recognition.appearance import Appearance, colorfulness, thumbnails
 from tdcs_gui.recognition.calibration import people_folds, score_unit
 from tdcs_gui.system.foreground import giving_way
 
-NO_FACE = "no face was found"
 GRAY = "it is gray, and this model compares colour"
 UNLIKE = (
     "it is unlike the photos that this model was trained on (another camera, light or framing, "
@@ -71,6 +72,11 @@ class Standing:
     gain: float
     #: The trained person, by number, whose images it looks like; -1 for none.
     resembles: int
+
+    def renumbered(self, numbers: Array) -> "Standing":
+        """`numbers` holds each trained person's new number, or -1 for one who was removed."""
+        known = 0 <= self.resembles < len(numbers)
+        return replace(self, resembles=int(numbers[self.resembles]) if known else -1)
 
     def tolerance(self, other: "Standing") -> float:
         """1 if a threshold holds in full for these two photos, and 0 if none does."""
@@ -140,6 +146,15 @@ class Familiarity:
             gain / self.usual_gain,
             int(self.people[nearest]) if familiar else -1,
         )
+
+    def renumbered(self, numbers: Array) -> "Familiarity":
+        """As for `Standing`, and without the thumbnails of anyone who was removed."""
+        people = numbers[self.people]
+        if not (kept := people >= 0).any():
+            raise InputError(
+                "A model cannot do without its last trained person. Delete its file instead."
+            )
+        return replace(self, references=self.references[kept], people=people[kept])
 
     def is_whole(self) -> bool:
         """Whether the parts of a stored one fit together."""

@@ -23,6 +23,7 @@ _STUDIED_IMAGES = 24
 _SMALL_FACE = 0.6
 #: Images are ready-made crops, not scenes, if the face takes up this share of their width.
 _TIGHT = 0.6
+_BLIND = "cut at the detector's box, which may not be how the training images were"
 
 #: The middle two leave it to the crop's looks. "faint" is a detection of low confidence, and
 #: "unsure" is none in a tight crop, where a detector misses many faces.
@@ -36,8 +37,8 @@ class View:
     region: Region
     doubt: str = ""
     face: Presence = "present"
-    #: The detected eye points by which the region is aligned, if it is.
-    eyes: Crop | None = None
+    #: The detected face, if there is one.
+    found: Crop | None = None
 
 
 @dataclass(frozen=True)
@@ -67,12 +68,11 @@ class Framing:
     def view(self, picture: Picture, size: Size) -> View:
         """Where the crop lies. A photo with no face is viewed whole."""
         width, height = picture.size
-        crop_set = CropSet(aligned=self.kind == "aligned", template=self.template)
-        crop = Crop(self.in_image).scaled(width, height)
         if self.is_blind:
             # The detector's silence would mean nothing.
-            return View(crop_set.region_of(crop, width, height, size))
-        found = self.detector.detect(picture, with_eyes=crop_set.aligned)
+            usual = Crop(self.in_image).scaled(width, height)
+            return View(self._crop_set.region_of(usual, width, height, size))
+        found = self.detector.detect(picture, with_eyes=self.kind == "aligned")
         sure = found.box is not None and LOW_CONFIDENCE not in found.doubt
         whole = Region.of_box((0, 0, width, height), width, height)
         if self.kind == "whole" and not sure:
@@ -83,14 +83,27 @@ class Framing:
         if found.box is None:
             return View(whole, face="absent")
         side = found.box[2] - found.box[0]
-        if self.kind == "aligned":
-            crop = found
-        elif self.kind == "box" or side < _SMALL_FACE * self.face_share * width:
+        if self.kind == "whole" and side >= _SMALL_FACE * self.face_share * width:
+            return View(whole, found=found)
+        return self.view_of(found, picture, size)
+
+    def view_of(self, found: Crop, picture: Picture, size: Size) -> View:
+        """Where the crop of this detected face lies, which has eye points if crops are aligned."""
+        assert found.box is not None
+        crop, side = found, found.box[2] - found.box[0]
+        if self.is_blind:
+            crop = replace(found, doubt=_BLIND)
+        elif self.kind != "aligned":
             box = _as_box(np.tile(found.box[:2], 2) + side * np.array(self.around_face))
             crop = replace(found, box=box, eyes=None)
-        region = crop_set.region_of(crop, width, height, size)
-        eyes = found if self.kind == "aligned" else None
-        return View(region, crop.doubt, "present" if sure else "faint", eyes)
+        region = self._crop_set.region_of(crop, *picture.size, size)
+        return View(
+            region, crop.doubt, "faint" if LOW_CONFIDENCE in found.doubt else "present", found
+        )
+
+    @property
+    def _crop_set(self) -> CropSet:
+        return CropSet(aligned=self.kind == "aligned", template=self.template)
 
 
 def _as_box(values: Array) -> Box:

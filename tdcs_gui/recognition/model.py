@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -16,24 +15,34 @@ from tdcs_gui.core.methods.deep import sees_only_embeddings
 from tdcs_gui.core.methods.faces import Faces
 from tdcs_gui.core.metrics.distances import Metric
 from tdcs_gui.core.wording import counted, headcount, some_of
-from tdcs_gui.data.faces.alignment import AS_IT_IS, place
-from tdcs_gui.data.images.crops import Size
-from tdcs_gui.data.images.decoding import ArrayPicture, Picture, to_bytes
-from tdcs_gui.data.sources.files import FolderSource
+from tdcs_gui.data.faces.alignment import AS_IT_IS
+from tdcs_gui.data.faces.degradations import Condition
+from tdcs_gui.data.images.crops import NO_FACE, Size
+from tdcs_gui.data.images.decoding import ArrayPicture, to_bytes
 from tdcs_gui.experiment.single_crop import as_tensor
 from tdcs_gui.experiment.spec import MODEL_SUFFIX
-from tdcs_gui.recognition.answers import Face, Identification, Match, Verification
+from tdcs_gui.recognition.answers import (
+    Face,
+    Identification,
+    Match,
+    Verification,
+    doubts_of,
+    reasons_of,
+)
 from tdcs_gui.recognition.calibration import MARGIN, Calibration
+from tdcs_gui.recognition.consent import NeedsConsent, checked_name
+from tdcs_gui.recognition.cutting import Cut, Cutter
 from tdcs_gui.recognition.familiarity import (
     CROWDED,
     GRAY,
-    NO_FACE,
     Familiarity,
     Standing,
     gains,
 )
-from tdcs_gui.recognition.framing import Framing, Presence, View
+from tdcs_gui.recognition.framing import Framing, Presence
+from tdcs_gui.recognition.gallery import Person, Relabelling, require_known
 from tdcs_gui.recognition.network import HeldNetwork
+from tdcs_gui.recognition.photos import File, Photo, listed, name_of, naming, picture_of
 from tdcs_gui.recognition.records import store_model
 from tdcs_gui.storage.formats import MODEL
 from tdcs_gui.system.file_guard import locked
@@ -44,14 +53,12 @@ HOLDS_FACE_DATA = (
     "A model holds face data: a small image, the features and the name of everyone in its "
     "gallery. Share it only as you would their photos."
 )
-_TRAINING_SETTINGS = ("title", "size", "preprocess", "metric", "trained")
-
-File = str | PathLike[str]
+_TRAINING_SETTINGS = ("title", "size", "preprocess", "metric", "unit")
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Made by `train_model` or `load_model`. It never changes: `enrol` returns a new one."""
+    """Made by `train_model` or `load_model`. It never changes: each edit returns a new one."""
 
     title: str
     method: SubspaceMethod
@@ -96,20 +103,28 @@ class Model:
             "model on photos from this camera."
         )
 
+    @property
+    def score_range(self) -> tuple[float, float]:
+        """The scores that a gauge should span: from a sure match to a usual stranger."""
+        strangers = self.calibration.to_new_image
+        threshold = strangers.threshold(USUAL_FAR) or 1.0
+        spread = min(strangers.spread, threshold / 6)
+        return threshold - 6 * spread, threshold + 4 * spread
+
     def __str__(self) -> str:
         return f"{self.title}, {headcount(len(self.labels), len(self.people))}"
 
-    def look_at(self, photo: File) -> Face:
-        """Crop, preprocess and project a photo as the training images were."""
-        path = Path(photo)
-        try:
-            picture = FolderSource(path.parent).picture(path.name)
-            view = self.framing.view(picture, self.size)
-            pixels = picture.render(view.region, self.size)
-            embedding, view = self._embedded(picture, view)
-        except InputError as error:
-            raise InputError(f"{path}: {error}.") from error
-        return replace(self._judged(pixels, embedding, view.face), doubt=view.doubt, name=str(path))
+    @property
+    def cutter(self) -> Cutter:
+        return Cutter(self.framing, self.size, self.network, sees_only_embeddings(self.method))
+
+    def look_at(self, photo: Photo) -> Face:
+        """Crop, preprocess and project a photo's main face as the training images were."""
+        return self._faces_in(photo, every=False)[0]
+
+    def faces_in(self, photo: Photo) -> list[Face]:
+        """Every face in a photo, from left to right. Each can be verified or enrolled."""
+        return [face for face in self._faces_in(photo, every=True) if face.reason != NO_FACE]
 
     def face_of(self, pixels: Array) -> Face:
         """Project and judge a crop of the working size, which a network too takes as it is."""
@@ -119,8 +134,18 @@ class Model:
         """What the model's network, if it has one, gives for a whole crop."""
         if self.network is None:
             return None
-        picture = ArrayPicture(as_tensor(pixels, "none", color=True))
-        return self.network.embed(picture, AS_IT_IS.region(picture, self.network.size))
+        picture, size = ArrayPicture(as_tensor(pixels, "none", color=True)), self.network.size
+        return self.network.embed(picture.render(AS_IT_IS.region(picture, size), size))
+
+    def judge(self, cut: Cut, condition: Condition = ()) -> Face:
+        """Project a face that `cutter` found, made worse first by any `condition`."""
+        embedding = None
+        if self.network and cut.network_region:
+            crop = cut.render(cut.network_region, self.network.size, condition)
+            embedding = self.network.embed(crop)
+        pixels = cut.render(cut.view.region, self.size, condition)
+        face = self._judged(pixels, embedding, cut.view.face)
+        return replace(face, doubt=cut.view.doubt, box=cut.box)
 
     def lowest_far(self, *, verifying: bool = False) -> float:
         """The lowest false accept rate that the held-out scores can vouch for."""
@@ -136,9 +161,13 @@ class Model:
         )
         return min(1.0, max(rates) * (2 if enrolled else 1))
 
-    def identify(self, photo: File | Face, far: float = USUAL_FAR, top: int = 5) -> Identification:
-        """The nearest people. `far` bounds the chance that a stranger is taken for anyone."""
-        _check_far(far)
+    def identify(self, photo: Photo | Face, far: float = USUAL_FAR, top: int = 5) -> Identification:
+        """The people nearest to a photo's main face.
+
+        `far` bounds the chance that a stranger is taken for anyone. A photo is a path, a Pillow
+        image, or an RGB or gray array of uint8 or of floats in 0–1.
+        """
+        check_far(far)
         face = self._face(photo)
         scores = self._to_trained(face.features)[0]
         if self.enrolled:
@@ -166,10 +195,10 @@ class Model:
         return Identification(person, list(matches.values()), far, face, reason)
 
     def verify(
-        self, first: File | Face, second: File | Face, far: float = USUAL_FAR
+        self, first: Photo | Face, second: Photo | Face, far: float = USUAL_FAR
     ) -> Verification:
         """Whether two photos show one person, who need not be in the gallery."""
-        _check_far(far)
+        check_far(far)
         faces = self._face(first), self._face(second)
         score = float(self._scores(faces[0].features, faces[1].features)[0, 0])
         kinds = self.calibration.to_new_image, self.calibration.to_trained_image
@@ -177,37 +206,95 @@ class Model:
         threshold = self._tightened(usual, faces[0].standing, faces[1].standing)
         if threshold <= score < usual and self._near_one_person(faces, far):
             threshold = usual
-        reason = _reasons(faces) or (CROWDED if threshold <= score < usual else "")
+        reason = reasons_of(faces) or (CROWDED if threshold <= score < usual else "")
         far = max(far, self.lowest_far(verifying=True))
         return Verification(score < threshold, score, threshold, far, faces, reason)
 
-    def enrol(self, person: str, photos: Sequence[File | Face]) -> "Model":
-        """Add photos of a person to the gallery, without retraining.
+    def enrol(
+        self,
+        person: str,
+        photos: Photo | Face | Iterable[Photo | Face],
+        *,
+        accept_doubts: bool = False,
+        new_person: bool = False,
+    ) -> "Model":
+        """Add one or several photos of a person to the gallery, without retraining.
 
-        A photo with no face, or a gray one for a colour model, is refused. One that is unlike
-        the training images is kept but never matched, which `caution` then says.
+        A photo with no face, or a gray one for a colour model, is refused. So is a doubtful crop,
+        unless `accept_doubts`, and a name such as "ANN" beside "ann", unless `new_person`. A photo
+        that is unlike the training images is kept but never matched, which `caution` then says.
         """
-        if not person.strip() or not photos:
+        faces = [self._face(photo) for photo in listed(photos)]
+        if not person.strip() or not faces:
             raise InputError("Enrolling takes a name and at least one photo.")
-        faces = [self._face(photo) for photo in photos]
         if refused := [face for face in faces if face.reason in (NO_FACE, GRAY)]:
-            raise InputError(f"{_reasons(refused)}.")
-        return self._with_faces([person.strip()] * len(faces), faces)
+            raise InputError(f"{reasons_of(refused)}.")
+        person = checked_name(person, self.people, new_person=new_person)
+        if not accept_doubts and (doubts := doubts_of(faces)):
+            raise NeedsConsent(f"The crop is doubtful ({doubts}).", "accept_doubts")
+        return self._with_faces([person] * len(faces), faces)
+
+    def gallery(self) -> list[Person]:
+        """Each person, with the numbers of their trained and enrolled images."""
+        trained, enrolled = (
+            Counter(self.labels[: self.trained]),
+            Counter(self.labels[self.trained :]),
+        )
+        return [Person(name, trained[name], enrolled[name]) for name in self.people]
+
+    def rename(self, person: str, name: str, *, new_person: bool = False) -> "Model":
+        """Give a person a name that nobody else has. `new_person` is as for `enrol`."""
+        others = [other for other in self.people if other != person]
+        if name.strip() in others:
+            raise InputError(
+                f"“{name.strip()}” is here already. If they are one person, merge them."
+            )
+        return self._relabelled(person, checked_name(name, others, new_person=new_person))
+
+    def merge(self, person: str, into: str) -> "Model":
+        """Give all the images of `person` to `into`."""
+        require_known(into, self.people)
+        return self._relabelled(person, into)
+
+    def remove(self, person: str) -> "Model":
+        """Delete a person's images, features and name. `trace_of` says what is left of them."""
+        return self._relabelled(person, None)
+
+    def trace_of(self, person: str) -> str:
+        """What of this person would stay in the model after `remove`, or empty if nothing."""
+        if person not in self.labels[: self.trained]:
+            return ""
+        what = "thresholds" if sees_only_embeddings(self.method) else "learned basis and thresholds"
+        return (
+            f"The {what} still come in part from the images of {person}. Only training again "
+            "without them undoes that."
+        )
+
+    def same_method(self, other: "Model") -> bool:
+        """Whether the two come from one training, so that their features can be compared."""
+        return all(getattr(self, name) == getattr(other, name) for name in _TRAINING_SETTINGS)
 
     def same_training(self, other: "Model") -> bool:
         """Whether the two differ in nothing but the people enrolled."""
         count = self.trained
         return (
-            all(getattr(self, name) == getattr(other, name) for name in _TRAINING_SETTINGS)
+            self.same_method(other)
+            and count == other.trained
             and self.labels[:count] == other.labels[:count]
             and np.array_equal(self.features[:count], other.features[:count])
         )
 
-    def with_enrolments_of(self, other: "Model") -> "Model":
-        """Add the photos that only `other`, a model of the same training, has enrolled."""
-        own = {(label, face.crop.tobytes()) for label, face in self._enrolments()}
-        new = [(n, face) for n, face in other._enrolments() if (n, face.crop.tobytes()) not in own]
+    def with_enrolments_of(self, other: "Model", *, since: "Model | None" = None) -> "Model":
+        """Add the photos that only `other`, of the same training, has enrolled.
+
+        Those that the earlier model `since` had are not new, even if this one has dropped them.
+        """
+        old = self.enrolled_photos() | (since.enrolled_photos() if since else set())
+        new = [(n, face) for n, face in other._enrolments() if (n, face.crop.tobytes()) not in old]
         return self._with_faces(*zip(*new, strict=True)) if new else self
+
+    def enrolled_photos(self) -> set[tuple[str, bytes]]:
+        return {(label, face.crop.tobytes()) for label, face in self._enrolments()}
 
     def save(self, path: File) -> None:
         """Write the model atomically, in place of any file there. The file holds face data."""
@@ -218,18 +305,18 @@ class Model:
         """As `save`, for a caller that already keeps other programs from the file."""
         MODEL.write(path, store_model(self, self.method))
 
-    def _embedded(self, picture: Picture, view: View) -> tuple[Array | None, View]:
-        """The network's embedding of the face in view, and the view with what that search found."""
-        if self.network is None:
-            return None, view
-        placed = (
-            place(picture, view.eyes, self.framing.detector) if self.network.aligns else AS_IT_IS
-        )
-        region = placed.region(picture, self.network.size) if placed.points else view.region
-        if self.framing.is_blind and not placed.points and sees_only_embeddings(self.method):
-            # A network takes all that is no face for one person, and nothing else would notice.
-            view = replace(view, face="unsure")
-        return self.network.embed(picture, region), view
+    def _faces_in(self, photo: Photo, *, every: bool) -> list[Face]:
+        cutter, name = self.cutter, name_of(photo)
+        with naming(name):
+            upright = cutter.upright(picture_of(photo))
+            picture = upright.picture
+            cuts = cutter.every_face(picture) if every else [cutter.main_face(picture)]
+            return [
+                replace(
+                    self.judge(cut), name=name, box=upright.in_photo(cut.box), turn=upright.turn
+                )
+                for cut in cuts
+            ]
 
     def _judged(self, pixels: Array, embedding: Array | None, face: Presence) -> Face:
         color = self.crops.ndim == 4
@@ -244,6 +331,22 @@ class Model:
             # A network's thresholds hold on other cameras, so looks only tell if there is a face.
             standing = Standing(NO_FACE if standing.reason == NO_FACE else "", 0.0, 1.0, -1)
         return Face(crop, self.method.describe(seen).astype(np.float32), "", standing)
+
+    def _relabelled(self, person: str, name: str | None) -> "Model":
+        """With the images of `person` under `name`, or with none of them."""
+        require_known(person, self.people)
+        change = Relabelling.of(self.labels, self.trained, person, name)
+        old, kept = self.enrolled, change.rows[change.trained :] - self.trained
+        return replace(
+            self,
+            labels=change.labels,
+            features=self.features[change.rows],
+            crops=self.crops[change.rows],
+            trained=change.trained,
+            familiarity=self.familiarity.renumbered(change.numbers),
+            enrolled=[old[row].renumbered(change.numbers) for row in kept],
+            training_notes=change.notes(self.training_notes),
+        )
 
     def _tightened(self, threshold: float, first: Standing, second: Standing) -> float:
         spread = self.calibration.to_new_image.spread
@@ -286,7 +389,7 @@ class Model:
             enrolled=[*self.enrolled, *(face.standing for face in faces)],
         )
 
-    def _face(self, photo: File | Face) -> Face:
+    def _face(self, photo: Photo | Face) -> Face:
         return photo if isinstance(photo, Face) else self.look_at(photo)
 
     def _shares(self) -> tuple[float, float]:
@@ -299,13 +402,7 @@ class Model:
         return 1 / (kinds * len(set(self.labels[: self.trained]))), 1 / (kinds * max(enrolled, 1))
 
 
-def _reasons(faces: Sequence[Face]) -> str:
-    """Why these photos cannot be judged, each with its name."""
-    texts = (": ".join(filter(None, (f.name, f.reason))) for f in faces if f.reason)
-    return "; ".join(dict.fromkeys(texts))
-
-
-def _check_far(far: float) -> None:
+def check_far(far: float) -> None:
     if not 0 < far < 1:
         raise InputError(f"The false accept rate must be a fraction such as 0.01, not {far:g}.")
 

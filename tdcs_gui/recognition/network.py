@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from tdcs_gui.core.linalg.tensor import Array
-from tdcs_gui.data.faces.alignment import render_crop
 from tdcs_gui.data.faces.network_input import NetworkInput
-from tdcs_gui.data.images.crops import Region, Size
-from tdcs_gui.data.images.decoding import Picture
+from tdcs_gui.data.images.crops import Size
+from tdcs_gui.data.images.decoding import to_bytes
 
 if TYPE_CHECKING:
     from tdcs_gui.data.faces.network import Network
@@ -32,6 +33,8 @@ class HeldNetwork:
     def size(self) -> Size:
         return self._network.size
 
-    def embed(self, picture: Picture, region: Region) -> Array:
-        """The `(1, D)` embedding of this part of a picture."""
-        return self._network.embed(render_crop(picture, region, self.size)[None])
+    def embed(self, crop: Array) -> Array:
+        """The `(1, D)` embedding of a crop of `size`."""
+        return self._network.embed(
+            np.broadcast_to(np.atleast_3d(to_bytes(crop)), (1, *self.size, 3))
+        )

@@ -1,6 +1,6 @@
 """Read model files of every version, and change them without losing anyone's enrolment."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,8 @@ from tdcs_gui.core.methods.registry import find_method
 from tdcs_gui.core.wording import some_of
 from tdcs_gui.data.images.preprocessing import preprocess
 from tdcs_gui.recognition.familiarity import learn_familiarity
-from tdcs_gui.recognition.model import File, Model, model_path
+from tdcs_gui.recognition.model import Model, model_path
+from tdcs_gui.recognition.photos import File
 from tdcs_gui.recognition.records import RECORDS
 from tdcs_gui.storage.formats import MODEL
 from tdcs_gui.storage.schemas import model as schema
@@ -30,7 +31,8 @@ def load_model(path: File) -> Model:
     Returns
     -------
     Model
-        With `identify`, `verify`, `enrol` and `save`.
+        With `identify`, `faces_in`, `verify`, `enrol`, `gallery`, `rename`, `merge`, `remove`
+        and `save`.
 
     Examples
     --------
@@ -66,18 +68,19 @@ def _from_version_1(model: Model) -> Model:
     return replace(model, enrolled=[model.face_of(crop).standing for crop in enrolled])
 
 
-def enrol_in_file(path: Path, person: str, photos: Sequence[File]) -> Model:
-    """Enrol in a saved model. Programs that do so at the same time take turns."""
+def change_file(path: Path, change: Callable[[Model], Model]) -> Model:
+    """Change a saved model. Programs that do so at the same time take turns."""
     with locked(model_path(path)):
-        model = load_model(path).enrol(person, photos)
+        model = change(load_model(path))
         model.write(path)
     return model
 
 
-def save_merging(model: Model, path: Path, seen: Stamp) -> tuple[Model, Stamp]:
+def save_merging(model: Model, path: Path, seen: Stamp, held: Model | None) -> tuple[Model, Stamp]:
     """Save, with whoever was enrolled in the file since `seen`. Return the model and its stamp.
 
-    Raises `ChangedElsewhere` if the file has since become something else.
+    `held` is what the file held then, if that is known. Raises `ChangedElsewhere` if the file has
+    since become something else, or lost someone whom saving would bring back.
     """
     with locked(model_path(path)):
         if stamp_of(path) not in (seen, None):
@@ -85,9 +88,10 @@ def save_merging(model: Model, path: Path, seen: Stamp) -> tuple[Model, Stamp]:
                 other = load_model(path)
             except InputError as error:
                 raise ChangedElsewhere(path) from error
-            if not model.same_training(other):
+            lost = held and (held.enrolled_photos() - other.enrolled_photos())
+            if lost or not (held or model).same_training(other) or not model.same_method(other):
                 raise ChangedElsewhere(path)
-            model = model.with_enrolments_of(other)
+            model = model.with_enrolments_of(other, since=held)
         model.write(path)
         return model, stamp_of(path)
 

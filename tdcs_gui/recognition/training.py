@@ -39,6 +39,7 @@ def fit_model(
     callback: Callback = no_callback,
     hold_out: bool = False,
 ) -> Model:
+    collection.source.require_images("A model of photos")
     if len(spec.methods) > 1 or len(spec.crops) > 1:
         raise InputError("A model has one method and one crop set, and several are named.")
     method = MethodSpec.parse(spec.methods[0] if spec.methods else DEFAULT_METHOD)

@@ -103,7 +103,8 @@ def false_accepts(model, faces, far, pairs=_PAIRS):
     after = []
     for person in random.permutation(np.unique(names))[:_ENROLLED_PEOPLE]:
         try:
-            larger = model.enrol(person, [f for n, f in faces if n == person][:_ENROLLED_PHOTOS])
+            own = [face for name, face in faces if name == person][:_ENROLLED_PHOTOS]
+            larger = model.enrol(person, own, accept_doubts=True, new_person=True)
         except InputError:
             larger = model
         others = [faces[row][1] for row in random.permutation(np.flatnonzero(names != person))]

@@ -16,6 +16,7 @@ from tdcs_gui.experiment.variants import suited
 from tdcs_gui.experiment.views.color import color_spaces
 from tdcs_gui.project.history import Run
 from tdcs_gui.project.project import Project, load_project, save_project
+from tests.commands import named
 from tests.plug_ins import installed  # noqa: F401 - a fixture
 from tests.support import rates, write_faces
 
@@ -66,13 +67,13 @@ def test_a_saved_model_identifies_verifies_and_enrols(method, people, tmp_path, 
     model, new, other = tmp_path / "m.tdcsmodel", people.parent / "p31", people.parent / "p32"
     tdcs("train", people, model, "-m", method, "--split", "first:3", *SMALL)
     photos = people / "p3/4.png", new / "1.png"
-    known, stranger = tdcs.json("identify", model, *photos)
+    (known,), (stranger,) = (p["faces"] for p in tdcs.json("identify", model, *photos)["photos"])
     assert known["person"] == "p3"
     assert stranger["matches"][0]["score"] > 1.5 * known["matches"][0]["score"]
     assert tdcs.json("verify", model, new / "1.png", new / "2.png")["same"]
     assert not tdcs.json("verify", model, new / "1.png", other / "1.png")["same"]
     tdcs("enrol", model, "New", new / "2.png", new / "3.png")
-    assert [found["person"] for found in tdcs.json("identify", model, *photos)] == ["p3", "New"]
+    assert named(tdcs.json("identify", model, *photos)) == ["p3", "New"]
 
 
 def test_a_classifier_says_what_its_roc_counts(faces, tdcs):

@@ -11,6 +11,7 @@ from tdcs_gui import Experiment, InputError, load_dataset, load_model, train_mod
 from tdcs_gui.recognition.calibration import Impostors
 from tdcs_gui.recognition.familiarity import Standing
 from tests.benchmarks.other_cameras import DATABASES, faces_of, false_accepts, unchecked
+from tests.commands import named
 from tests.support import ROOT
 
 SAMPLES = ROOT / "tests" / "samples"
@@ -86,10 +87,10 @@ def test_the_command_says_cannot_tell_and_answers_the_other_photos(
         first_demo(7, 2),
     )
     answers = tdcs.json("identify", model, *photos, "--far", 0.1)
-    assert [answer["person"] for answer in answers] == [None, None, None, "synthetic-07"]
-    for answer, cause in zip(answers, ("no face", "it is gray", "unlike"), strict=False):
-        assert cause in answer["reason"]
-    assert answers[3]["reason"] == ""
+    assert named(answers) == [None, None, None, "synthetic-07"]
+    none, (gray,), (unlike,), (known,) = (photo["faces"] for photo in answers["photos"])
+    assert (none, known["reason"]) == ([], "")
+    assert "it is gray" in gray["reason"] and "unlike" in unlike["reason"]
     assert f"{wall}: cannot tell: no face" in tdcs("identify", model, wall).out
     assert tdcs("verify", model, wall, wall).out.startswith("cannot tell")
     pair = tdcs.json("verify", model, photos[3], wall)
@@ -133,7 +134,8 @@ def test_an_unlike_photo_is_enrolled_with_a_caution_and_matches_nobody(first_dem
     answers = tdcs.json(
         "identify", model, *(first_demo(p, 12, green) for p in (1, 2, 4)), "--far", 0.5
     )
-    assert all(answer["person"] is None and answer["reason"] for answer in answers)
+    assert named(answers) == [None] * 3
+    assert all(face["reason"] for photo in answers["photos"] for face in photo["faces"])
 
 
 def test_the_demo_faces_are_judged_although_the_detector_misses_some(demo):

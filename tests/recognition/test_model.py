@@ -8,6 +8,7 @@ from tdcs_gui import Experiment, load_model, train_model
 from tdcs_gui.cli.main import main
 from tdcs_gui.recognition.model import VERSION
 from tests.benchmarks.promised_far import measure
+from tests.commands import named
 from tests.support import ROOT, write_faces
 
 
@@ -49,19 +50,14 @@ def test_training_warns_that_the_model_holds_face_data(people, tmp_path, tdcs):
 
 
 def test_identify_names_a_known_person_and_no_stranger(model, people, stranger, tdcs):
-    known, unknown = tdcs.json(
-        "identify", model, people / "p3/8.png", stranger / "1.png", "--top", 3
-    )
-    assert (known["person"], unknown["person"], len(known["matches"])) == ("p3", None, 3)
+    found = tdcs.json("identify", model, people / "p3/8.png", stranger / "1.png", "--top", 3)
+    assert (named(found), len(found["photos"][0]["faces"][0]["matches"])) == (["p3", None], 3)
     assert "unknown" in tdcs("identify", model, stranger / "1.png").out
 
 
 def test_the_command_and_the_api_identify_alike(model, people, tdcs):
-    (known,) = tdcs.json("identify", model, people / "p3/8.png", "--top", 3)
-    assert known == {
-        "photo": known["photo"],
-        **load_model(model).identify(people / "p3/8.png", top=3).to_json(),
-    }
+    (known,) = tdcs.json("identify", model, people / "p3/8.png", "--top", 3)["photos"]
+    assert known["faces"] == [load_model(model).identify(people / "p3/8.png", top=3).to_json()]
 
 
 def test_verify_accepts_two_photos_of_one_stranger(model, stranger, tdcs):
@@ -75,13 +71,14 @@ def test_verify_does_not_accept_two_strangers(model, stranger, other_stranger, t
 def test_enrolling_makes_only_that_stranger_known(model, stranger, other_stranger, tdcs):
     tdcs("enrol", model, "=New", stranger / "1.png", stranger / "2.png")
     found = tdcs.json("identify", model, stranger / "3.png", other_stranger / "1.png")
-    assert [result["person"] for result in found] == ["=New", None]
+    assert named(found) == ["=New", None]
 
 
 def test_a_rate_too_small_to_vouch_for_is_raised_and_that_is_said(model, stranger, tdcs):
     tdcs("enrol", model, "=New", stranger / "1.png", stranger / "2.png")
     assert "too few to vouch" in tdcs("identify", model, stranger / "3.png", "--far", 1e-6).err
-    assert tdcs.json("identify", model, stranger / "3.png", "--far", 1e-6)[0]["far"] > 1 / 30
+    (photo,) = tdcs.json("identify", model, stranger / "3.png", "--far", 1e-6)["photos"]
+    assert photo["faces"][0]["far"] > 1 / 30
 
 
 def test_a_rate_above_one_is_refused(model, stranger, tdcs):

@@ -10,7 +10,9 @@ from PIL import Image
 
 from tdcs_gui import Experiment, InputError, SubspaceMethod, load_model, train_model
 from tdcs_gui.core.methods.registry import METHODS
-from tdcs_gui.recognition.familiarity import GRAY, NO_FACE
+from tdcs_gui.data.images.crops import NO_FACE
+from tdcs_gui.recognition.familiarity import GRAY
+from tests.commands import named
 
 
 def test_a_model_needs_no_other_file_and_holds_the_weights_once(faces, network, tmp_path, tdcs):
@@ -22,7 +24,7 @@ def test_a_model_needs_no_other_file_and_holds_the_weights_once(faces, network, 
     assert path.read_bytes().count(weights) == 1
     model = load_model(path)
     assert_allclose(model.look_at(faces / "p1/1.png").features, model.features[:1], atol=1e-6)
-    assert tdcs.json("identify", path, faces / "p3/2.png")[0]["person"] == "p3"
+    assert named(tdcs.json("identify", path, faces / "p3/2.png")) == ["p3"]
 
 
 class Both(SubspaceMethod):

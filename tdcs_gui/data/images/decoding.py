@@ -25,6 +25,10 @@ IMAGE_SUFFIXES = frozenset({
     ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".pgm",
     ".ppm", ".pbm", ".pnm", ".heic", ".heif", ".avif", ".jp2",
 })  # fmt: skip
+VIDEO_SUFFIXES = frozenset({
+    ".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv", ".ogv", ".3gp",
+    ".mts", ".m2ts",
+})  # fmt: skip
 _PROFILE_SPACES = {"RGB": "RGB", "L": "GRAY", "CMYK": "CMYK"}
 #: What turns an image upright, by its EXIF orientation.
 _TURNS = {
@@ -116,6 +120,39 @@ class ArrayPicture(Picture):
         )
 
 
+class ImagePicture(Picture):
+    """A decoded image in mode RGB or L, such as a frame of a video."""
+
+    def __init__(self, image: Image.Image) -> None:
+        self._image = image
+
+    @classmethod
+    def of(cls, image: Image.Image) -> "ImagePicture":
+        """Any Pillow image, upright and in sRGB as its file would be read."""
+        with _decoder_faults():
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            turn, profile = _TURNS.get(_orientation(image)), image.info.get("icc_profile")
+            if deep := _deep_gray(image):
+                image = _in_eight_bits(*deep, {})
+            image.load()
+            return cls(_to_srgb(image if turn is None else image.transpose(turn), profile))
+
+    @cached_property
+    def digest(self) -> bytes:
+        return xxhash.xxh3_128_digest(self._image.tobytes())
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._image.size
+
+    def load(self, scale: float = 1.0) -> Image.Image:
+        return self._image.reduce(max(1, math.floor(1 / scale)))
+
+    def render(self, region: Region, size: Size, *, for_display: bool = False) -> Array:
+        return np.asarray(region.resample(self._image, *self.size, size))
+
+
 class EncodedPicture(Picture):
     """The bytes of an image file. Faults in them raise `InputError`."""
 
@@ -149,7 +186,7 @@ class EncodedPicture(Picture):
             del self._header
             turn, profile = _TURNS.get(_orientation(image)), image.info.get("icc_profile")
             if deep := self._deep_values(image):
-                image = self._in_eight_bits(*deep)
+                image = _in_eight_bits(*deep, self._deep_ranges)
             elif scale < 1 and image.format != "HEIF":
                 image = _reduced(image, scale)
             image.load()
@@ -162,8 +199,8 @@ class EncodedPicture(Picture):
         return deep and (deep[0], ValueRange.of(deep[1]))
 
     def _deep_values(self, image: Image.Image) -> tuple[str, Array] | None:
-        if image.mode == "F" or image.mode.startswith("I"):
-            return "float" if image.mode == "F" else "integer", np.asarray(image)
+        if deep := _deep_gray(image):
+            return deep
         if self._has_deep_color:
             import cv2  # noqa: PLC0415 - slow to import
 
@@ -172,14 +209,6 @@ class EncodedPicture(Picture):
             if values is not None and values.dtype == np.uint16:
                 return "integer", values[..., 2::-1]
         return None
-
-    def _in_eight_bits(self, kind: str, values: Array) -> Image.Image:
-        """Pillow's own conversion clips deep images to white."""
-        if not np.isfinite(values).all():
-            raise InputError("it holds NaN or infinite values")
-        own = ValueRange.of(values)
-        shown = ValueRange.around([own, self._deep_ranges.get(kind, own)]).of_files()
-        return Image.fromarray(to_bytes(shown.to_unit(values)))
 
     @cached_property
     def _header(self) -> Image.Image:
@@ -192,6 +221,21 @@ class EncodedPicture(Picture):
             "RGB;16" in str(tile.args) for tile in getattr(image, "tile", ())
         )
         return image
+
+
+def _deep_gray(image: Image.Image) -> tuple[str, Array] | None:
+    if image.mode == "F" or image.mode.startswith("I"):
+        return "float" if image.mode == "F" else "integer", np.asarray(image)
+    return None
+
+
+def _in_eight_bits(kind: str, values: Array, ranges: Mapping[str, ValueRange]) -> Image.Image:
+    """Pillow's own conversion clips deep images to white."""
+    if not np.isfinite(values).all():
+        raise InputError("it holds NaN or infinite values")
+    own = ValueRange.of(values)
+    shown = ValueRange.around([own, ranges.get(kind, own)]).of_files()
+    return Image.fromarray(to_bytes(shown.to_unit(values)))
 
 
 def to_bytes(pixels: Array) -> Array:
