@@ -5,6 +5,7 @@
 The window is driven on Linux only. $TDCS_TEST_DATA may name a folder of real face databases.
 """
 
+import json
 import os
 import re
 import shutil
@@ -13,6 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import cv2
 from smoke_window import check_window
 from virtual_screen import virtual_screen
 
@@ -115,6 +117,21 @@ def check_auto_crop(bundle):
     require(crops["detect"] - crops["none"], "auto-crop found no face")
 
 
+def check_video(bundle):
+    bundle.tdcs("crop", ":demo", "cast", "--size", "96")
+    bundle.tdcs("train", "cast", "cast.tdcsmodel", "--method=pca", "--crop=none")
+    face = cv2.imread(str(bundle.home / "cast/synthetic-07/synthetic-07_12.png"))
+    frame = cv2.copyMakeBorder(face, 72, 72, 112, 112, cv2.BORDER_REPLICATE)
+    codec = cv2.VideoWriter.fourcc(*"mp4v")
+    writer = cv2.VideoWriter(str(bundle.home / "clip.mp4"), codec, 25, (320, 240))
+    for _ in range(25):
+        writer.write(frame)
+    writer.release()
+    (clip,) = json.loads(bundle.tdcs("identify", "cast.tdcsmodel", "clip.mp4", "--json"))["photos"]
+    nearest = [face["matches"][0]["person"] for face in clip["faces"]]
+    require(nearest == ["synthetic-07"], f"the video gave {clip}")
+
+
 def check_matlab_hdf5(bundle):
     if (file := DATA / "mat" / "ORL_32x32_v73.mat").exists():
         bundle.tdcs("run", shutil.copy(file, bundle.home), "--method=pca")
@@ -148,6 +165,7 @@ def main(archive):
         check_methods_and_reports(bundle)
         check_names_in_other_scripts(bundle)
         check_auto_crop(bundle)
+        check_video(bundle)
         check_matlab_hdf5(bundle)
     print("The smoke test passed.")
 

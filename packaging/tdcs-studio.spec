@@ -81,5 +81,7 @@ if sys.platform == "darwin":
             "CFBundleExecutable": "tdcs-gui",
             "LSBackgroundOnly": False,
             "NSHighResolutionCapable": True,
+            # macOS ends a program that opens the camera without saying why.
+            "NSCameraUsageDescription": "To recognise faces live. No picture leaves this Mac.",
         },
     )
