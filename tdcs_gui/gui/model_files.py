@@ -45,7 +45,7 @@ class ModelFiles:
             if not (recognition.unsaved and recognition.model):
                 then()
                 return
-            what = "with the people you enrolled" if recognition.model.enrolled else "you trained"
+            what = "with your changes" if recognition.path else "you trained"
             prompts.ask_to_save(self._parent, f"Save the model {what} first?", save, then)
 
         recognition.when_quiet(ask)
@@ -53,18 +53,20 @@ class ModelFiles:
     def _choose_file(self, then: Callable[[], object]) -> None:
         stem = str(self._workspace.recognition.path or "faces")
         if path := prompts.ask_save_path(self._parent, "Save model", stem, [MODEL_SUFFIX]):
-            self._write(path, then)
+            self.write(path, then)
 
-    def _write(self, path: Path, then: Callable[[], object], *, overwrite: bool = False) -> None:
+    def write(
+        self, path: Path, then: Callable[[], object] = lambda: None, *, overwrite: bool = False
+    ) -> None:
         def refused(error: InputError) -> None:
             if not isinstance(error, ChangedElsewhere):
                 self._workspace.jobs.refused.emit(str(error))
                 return
-            question = f"{error} It no longer holds this model, so the two cannot be merged."
+            question = f"{error} It was retrained or lost people, so the two cannot be merged."
             answer = prompts.choose(self._parent, "Save model", question, (_ELSEWHERE, _REPLACE))
             if answer == _ELSEWHERE:
                 self._choose_file(then)
             elif answer == _REPLACE:
-                self._write(path, then, overwrite=True)
+                self.write(path, then, overwrite=True)
 
         self._workspace.recognition.save(path, then, refused, overwrite=overwrite)

@@ -5,6 +5,7 @@ from threading import Event
 
 import pytest
 from PIL import Image
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog
 
 from tdcs_gui import Experiment, load_model, train_model
@@ -37,7 +38,8 @@ def hold(monkeypatch):
 def start_enrolling(app, name, photo):
     app.pick(photo)
     app.answer(lambda dialog: (dialog.setTextValue(name), dialog.accept()))
-    app.press("Enrol a person…")
+    actions = app.window.findChildren(QAction)
+    next(action for action in actions if action.text().startswith("Enrol a person")).trigger()
 
 
 def enrol(app, name, photo):
@@ -74,8 +76,10 @@ def test_a_wall_gets_cannot_tell(app, model, faces, tmp_path):
     panel = app.go("Recognise")
     for photos in ([wall], [faces / "p1/1.png", wall]):
         app.drop(*photos)
-        assert (panel.verdict.text(), panel.matches.count()) == ("Cannot tell", 0)
-        assert panel.detail.text() == "wall.png: no face was found."
+        card = panel.view.cards[0]
+        assert (card.verdict.text(), card.gauge.scores) == ("Cannot tell", ())
+        assert panel.view.detail.text().endswith("no face was found.")
+    assert "wall.png" in panel.view.detail.text()
 
 
 def test_test_images_are_left_out_while_images_are_still_loading(app, faces, hold):
