@@ -18,6 +18,7 @@ GROUPS = (
     "scoring",
     "loading",
     "interfaces",
+    "protocols",
     "window",
     "scale",
     "memory",

@@ -1,4 +1,4 @@
-"""The method deep on real databases: `python -m tests.benchmarks.network lfw|speed|cameras`."""
+"""The method deep on real databases: `python -m tests.benchmarks.network speed|cameras`."""
 
 import sys
 import tempfile
@@ -18,29 +18,6 @@ FILES = {
     "detector_model": DATA / "models/face_detection_yunet_2023mar.onnx",
 }
 GEORGIA = DATA / "georgia_tech/gt_db"
-
-
-def lfw():
-    """Each fold is judged at the best threshold of the others. A pair with no face is wrong."""
-    faces = load_dataset(DATA / "lfw/images", methods="deep", **FILES)
-    stems = (Path(path).stem for path in faces.paths)
-    features = dict(zip(stems, Deep().fit_transform(faces.embeddings), strict=True))
-    heading, *pairs = (line.split() for line in (DATA / "lfw/pairs.txt").read_text().splitlines())
-    same, likeness = np.array([len(pair) == 3 for pair in pairs]), []
-    for pair in pairs:
-        sides = (pair[:2], (pair[0], pair[2]) if len(pair) == 3 else pair[2:])
-        first, second = (features.get(f"{name}_{int(shot):04}") for name, shot in sides)
-        likeness.append(np.nan if first is None or second is None else first @ second)
-    likeness = np.array(likeness)
-    right = ((likeness >= likeness[:, None]) == same) & ~np.isnan(likeness)
-    folds = np.arange(len(pairs)) // (2 * int(heading[1]))
-    rates = [
-        right[right[:, folds != fold].mean(axis=1).argmax(), folds == fold].mean()
-        for fold in np.unique(folds)
-    ]
-    print(*faces.reading, sep="\n")
-    print(f"{np.mean(rates):.2%} ± {np.std(rates, ddof=1):.2%} on {len(pairs)} pairs")
-    print(f"{np.isnan(likeness).sum()} pairs lack a face")
 
 
 def opencv_loop(files):
@@ -113,4 +90,4 @@ def cameras():
 
 
 if __name__ == "__main__":
-    {"lfw": lfw, "speed": speed, "cameras": cameras}[sys.argv[1]]()
+    {"speed": speed, "cameras": cameras}[sys.argv[1]]()

@@ -219,4 +219,4 @@ class _Columns:
         if not all(cells) or (word := _word(verdict)) not in _VERDICTS:
             _refuse(row, self.name)
         is_same = _VERDICTS[word] != (self.is_negated and word in _FLAGS)
-        return Pair(row.line, (first, second), is_same, "".join(fold))
+        return Pair(row.line, (first, second), is_same, spelling_key("".join(fold)))
