@@ -3,8 +3,11 @@
 import hashlib
 import shutil
 import tomllib
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from time import sleep
 from typing import Literal
 
 import msgspec
@@ -17,6 +20,7 @@ from tdcs_gui.system.user_folders import data_folder
 
 MAX_DOWNLOAD_BYTES = 1 << 30
 _TIMEOUT_SECONDS = 10
+_PAUSES_BEFORE_RETRIES, _PAUSE_SECONDS = (2, 8), 0.1
 
 
 @dataclass(frozen=True)
@@ -72,12 +76,16 @@ def download(entry: CatalogueEntry, callback: Callback = no_callback) -> Path:
     import pooch  # noqa: PLC0415 - slow to import
 
     pooch.get_logger().setLevel("WARNING")
-    meter = _Meter(entry.title, callback)
-    downloader = pooch.HTTPDownloader(meter, chunk_size=1 << 16, timeout=_TIMEOUT_SECONDS)
-    try:
+
+    def fetch() -> None:
+        meter = _Meter(entry.title, callback)
+        downloader = pooch.HTTPDownloader(meter, chunk_size=1 << 16, timeout=_TIMEOUT_SECONDS)
         pooch.retrieve(
             entry.url, entry.sha256, entry.path.name, entry.path.parent, downloader=downloader
         )
+
+    try:
+        _with_retries(fetch, lambda: callback(0, 0, f"Trying again to download {entry.title}"))
     except InputError:
         raise
     except (OSError, ValueError) as error:
@@ -87,6 +95,17 @@ def download(entry: CatalogueEntry, callback: Callback = no_callback) -> Path:
             f"{entry.url}, then add that file to the catalogue."
         ) from error
     return entry.path
+
+
+def _with_retries(fetch: Callable[[], None], waiting: Callable[[], object]) -> None:
+    """pooch's own retries cannot be cancelled, and would repeat a download that is too large."""
+    for pauses in _PAUSES_BEFORE_RETRIES:
+        with suppress(OSError):
+            return fetch()
+        for _ in range(pauses):
+            waiting()
+            sleep(_PAUSE_SECONDS)
+    return fetch()
 
 
 def accept_file(entry: CatalogueEntry, file: Path) -> Path:

@@ -7,15 +7,16 @@ the rule in `suits_processes`.
 
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
+from threading import Event, Lock
 from time import monotonic
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from joblib import Parallel, cpu_count, delayed, parallel_config
 from joblib.externals.loky import get_reusable_executor
@@ -43,19 +44,38 @@ def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 
+class Flag(Protocol):
+    """Set once a group has stopped. Each kind of worker has one that it can see."""
+
+    def set(self) -> object: ...
+    def is_set(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class _FileFlag:
+    """For processes on this machine."""
+
+    path: Path
+
+    def set(self) -> None:
+        self.path.touch()
+
+    def is_set(self) -> bool:
+        return self.path.exists()
+
+
 @dataclass
 class Monitor:
     """A task's link to its group. It calls `check` often, and `advance` for each unit done."""
 
-    #: Exists once the group has stopped, which other processes can see too.
-    stop_file: Path
+    stopped: Flag
     units: int = 0
     _next_check: float = 0.0
 
     def check(self, *_: object) -> None:
         give_way()
         if monotonic() >= self._next_check:
-            if self.stop_file.exists():
+            if self.stopped.is_set():
                 raise Cancelled
             self._next_check = monotonic() + _POLL_SECONDS
 
@@ -123,8 +143,8 @@ class TaskGroup:
         limit = _thread_pools().limit(
             limits=max(1, self._cores // max(len(tasks), 1)), user_api="blas"
         )
-        with limit, tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as dispatcher:
-            batch = _Batch(tasks, [Monitor(Path(folder, "stop")) for _ in tasks], on_result)
+        with limit, ThreadPoolExecutor(1) as dispatcher:
+            batch = _Batch(tasks, on_result)
             future = dispatcher.submit(self._dispatch, batch, local, load)
             try:
                 while wait([future], _POLL_SECONDS).not_done:
@@ -144,22 +164,26 @@ class TaskGroup:
         count = len(batch.tasks)
         if not (self._cluster or suits_processes(load, self._cores)):
             local = count
-        batch.run(range(local), "threading", self._cores)
+        batch.run(range(local), "threading", self._cores, Event())
         if self._cluster:
-            with _cluster(self._cluster):
-                batch.run(range(local, count), "dask", -1)
+            with _cluster(self._cluster) as flag:
+                batch.run(range(local, count), "dask", -1, flag)
         elif local < count:
-            batch.run(range(local, count), "loky", self._cores)
+            with tempfile.TemporaryDirectory() as folder:
+                batch.run(range(local, count), "loky", self._cores, _FileFlag(Path(folder, "stop")))
 
 
 class _Batch:
     def __init__(
         self,
         tasks: Sequence[Task[Any]],
-        monitors: list[Monitor],
         on_result: Callable[[int, Any], object] | None,
     ) -> None:
-        self.tasks, self._monitors, self._on_result = tasks, monitors, on_result
+        self.tasks, self._on_result = tasks, on_result
+        self._monitors = [Monitor(Event()) for _ in tasks]
+        #: That of the workers that are running now, which must not go away while it is being set.
+        self._flag: Flag | None = None
+        self._lock = Lock()
         self.results: dict[int, Any] = {}
         self.backend = ""
         self.stopped = False
@@ -169,14 +193,25 @@ class _Batch:
         return sum(monitor.units for monitor in self._monitors)
 
     def stop(self) -> None:
-        self.stopped = True
-        for monitor in self._monitors[:1]:
-            monitor.stop_file.touch()
+        with self._lock:
+            self.stopped = True
+            if self._flag:
+                self._flag.set()
 
-    def run(self, indices: Iterable[int], backend: str, workers: int) -> None:
-        if self.stopped:
-            return
-        self.backend = backend
+    def run(self, indices: range, backend: str, workers: int, flag: Flag) -> None:
+        with self._lock:
+            if self.stopped:
+                return
+            self.backend, self._flag = backend, flag
+        for index in indices:
+            self._monitors[index].stopped = flag
+        try:
+            self._collect(indices, backend, workers)
+        finally:
+            with self._lock:
+                self._flag = None
+
+    def _collect(self, indices: range, backend: str, workers: int) -> None:
         calls = (
             delayed(_attempt)(
                 index, self.tasks[index], self._monitors[index], limit_blas=backend != "threading"
@@ -201,16 +236,17 @@ class _Batch:
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[None]:
+def _cluster(address: str) -> Iterator[Flag]:
+    """Its workers may have no disk in common with this machine, so the scheduler keeps the flag."""
     try:
-        from distributed import Client  # noqa: PLC0415 - an optional extra
+        import distributed  # noqa: PLC0415 - an optional extra
     except ImportError as error:
         raise InputError(
             "A cluster needs Dask. Install this package with its extra “cluster”."
         ) from error
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS)
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
     with client, parallel_config(backend="dask"):
-        yield
+        yield distributed.Event(client=client)

@@ -1,9 +1,8 @@
 """Robustness sweeps, pairs, the open set, groups and questions, through each interface."""
 
 import json
-import tempfile
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from PIL import Image
@@ -112,16 +111,12 @@ def protocols():
         "Does colour help here?": lambda: ask("colour", Experiment(GEORGIA)),
     }.items():
         print(f"  {title}: {duration(timed(job, 4)[0])}", flush=True)
-    with tempfile.TemporaryDirectory() as folder:
-        large = Experiment(like_lfw(Path(folder)), ["2dlda"], crops=["none"])
-        run_experiment(large)
-        for title, change in {
-            "closed": {},
-            "open": {"split": "open:1000"},
-            "blurred": {"degrade": ["blur=3"]},
-        }.items():
-            seconds, _ = timed(lambda own=replace(large, **change): run_experiment(own))  # noqa: B008
-            print(f"  13,000 files, {title}: {duration(seconds)}", flush=True)
+    large = Experiment(like_lfw(), ["2dlda"], crops=["none"])
+    run_experiment(large)
+    changes = {"closed": {}, "open": {"split": "open:1000"}, "blurred": {"degrade": ["blur=3"]}}
+    for title, change in changes.items():
+        seconds, _ = timed(partial(run_experiment, replace(large, **change)))
+        print(f"  13,000 files, {title}: {duration(seconds)}", flush=True)
 
 
 def in_the_window():

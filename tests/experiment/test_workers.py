@@ -1,6 +1,7 @@
 """Threads, worker processes and a cluster all give the same numbers."""
 
 import os
+import pickle
 from functools import partial
 from time import sleep
 
@@ -70,7 +71,8 @@ def test_a_cancel_or_a_fault_stops_worker_processes(processes, tmp_path):
         tasks.TaskGroup("", 0, no_callback, 2).run([partial(work, False), partial(work, True)] * 10)
 
 
-def test_a_loopback_dask_cluster(tdcs, faces):
+@pytest.fixture(scope="module")
+def cluster():
     distributed = pytest.importorskip("distributed", reason="the extra “cluster” is not installed")
     settings = {
         "host": "127.0.0.1",
@@ -78,6 +80,28 @@ def test_a_loopback_dask_cluster(tdcs, faces):
         "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
     }
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster:
-        assert results(tdcs, faces, "--cluster", cluster.scheduler_address) == results(tdcs, faces)
-        assert cluster.scheduler.n_tasks > 10
+        yield cluster
+
+
+def test_cancel_reaches_a_clusters_workers_with_no_path_of_this_machine(cluster, tmp_path):
+    running, seen = tmp_path / "running", tmp_path / "seen"
+
+    def work(monitor):
+        seen.write_bytes(pickle.dumps(monitor))
+        running.touch()
+        while True:
+            monitor.check()
+
+    def cancel(done, total, text):
+        if running.exists():
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        tasks.TaskGroup("", 0, cancel, cluster.scheduler_address).run([work])
+    assert b"pathlib" not in seen.read_bytes()
+
+
+def test_a_loopback_dask_cluster(tdcs, faces, cluster):
+    assert results(tdcs, faces, "--cluster", cluster.scheduler_address) == results(tdcs, faces)
+    assert cluster.scheduler.n_tasks > 10
     assert "No Dask scheduler" in tdcs.error("run", faces, "--cluster", "nonsense://127.0.0.1:1")
