@@ -16,6 +16,11 @@ _IMAGE_WORDS = ("image", "img", "pixel", "photo", "picture")
 _RELATED = 0.15
 #: Fewer rows are too little evidence to overrule a name.
 _FEWEST_ROWS = 16
+#: The bins of LBP and HOG are related too, but by less than the first. In their mean, the squared
+#: step from one to the next exceeds the second, as a share of its variance.
+_RELATED_BINS, _JAGGED = 0.35, 0.6
+#: A network's outputs come in multiples of this.
+_NETWORK_STEP = 32
 
 
 def names_features(name: str) -> bool:
@@ -27,20 +32,34 @@ def why_features(name: str, rows: Array) -> str:
     """The evidence that `(N, D)` rows are features; empty if they may be images."""
     if names_features(name):
         return "its name says so"
-    sample = sample_of(rows)
-    if is_smooth(sample) or _neighbour_likeness(sample) > _RELATED:
-        return ""
+    sample, words = sample_of(rows), words_of(name)
+    likeness = _neighbour_likeness(sample)
+    if is_smooth(sample) or likeness > _RELATED:
+        are_bins = likeness < _RELATED_BINS and len(rows) >= _FEWEST_ROWS and _is_jagged(sample)
+        return "their mean is jagged, as that of histograms is" if are_bins else ""
     # Deng Cai's files call their pixels `fea`, and others have copied that name for features.
-    is_fea = "fea" in words_of(name)
-    if is_fea and len(rows) < _FEWEST_ROWS:
+    if "fea" in words and len(rows) < _FEWEST_ROWS:
         return ""
-    if square_layout(rows.shape[1]) and (
-        any(word.startswith(_IMAGE_WORDS) for word in words_of(name))
-        or np.isin(rows[:: len(rows) // 50 + 1], np.arange(256)).all()
-        or (is_fea and sample.min() >= 0 and sample.mean() > 1.5 * sample.std())
-    ):
-        return ""
-    return "neighbouring values are unrelated, as pixels never are"
+    is_like_brightness = sample.min() >= 0 and sample.mean() > 1.5 * sample.std()
+    if square_layout(rows.shape[1]):
+        some = rows[:: len(rows) // 50 + 1]
+        may_be_noise = (
+            any(word.startswith(_IMAGE_WORDS) for word in words)
+            or (np.isin(some, np.arange(256)).all() and some.max() > 1)
+            or ("fea" in words and is_like_brightness)
+        )
+    else:
+        may_be_noise = is_like_brightness and rows.shape[1] % _NETWORK_STEP > 0
+    return "" if may_be_noise else "neighbouring values are unrelated, as pixels never are"
+
+
+def _is_jagged(sample: Array) -> bool:
+    """The mean of faces is smooth, unless they are tiny or were centred."""
+    mean = sample.mean(axis=0)
+    if len(mean) < 256 or sample.min() < 0:
+        return False
+    step = min(np.mean((mean[lag:] - mean[:-lag]) ** 2) for lag in (1, 3))
+    return bool(step > _JAGGED * mean.var())
 
 
 def _neighbour_likeness(sample: Array) -> float:

@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 from scipy.io import loadmat, savemat
 from scipy.spatial.distance import cdist
 
-from tdcs_gui import load_dataset
+from tdcs_gui import LBP, load_dataset
 
 LABELS = np.arange(48) // 8 + 1
 
@@ -67,6 +67,12 @@ def test_real_pixels_stay_images_even_when_standardised_and_called_features(real
     np.savez(tmp_path / "set.npz", features=values, labels=orl["gnd"])
     assert not load_dataset(tmp_path / "set.npz").is_features
     assert load_dataset(tmp_path / "set.npz", roles=["features=features"]).is_features
+
+
+def test_histograms_of_real_faces_are_features(real, tmp_path):
+    orl = load_dataset(real / "mat" / "ORL_32x32.mat")
+    np.savez(tmp_path / "set.npz", X=LBP().fit_transform(orl.images), y=orl.labels)
+    assert load_dataset(tmp_path / "set.npz").is_features
 
 
 @pytest.mark.parametrize("options", [{"roles": ["X=images"]}, {"image_shape": (16, 16)}])
