@@ -1,5 +1,6 @@
 """Open the dataset or project that an experiment names."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,10 @@ from tdcs_gui.data.collection import DEFAULT_CROP_SET, Collection
 from tdcs_gui.data.dataset import Dataset
 from tdcs_gui.data.faces.autocrop import with_found_crops
 from tdcs_gui.data.images.crops import CropSet, Size
+from tdcs_gui.data.protocols.registry import lists_images
 from tdcs_gui.data.readers.box_files import read_box_files
 from tdcs_gui.data.readers.opening import open_collection
+from tdcs_gui.data.reading import Unsettled
 from tdcs_gui.experiment.loading import ExperimentData, load_data
 from tdcs_gui.experiment.spec import Experiment
 
@@ -79,9 +82,21 @@ def collection_of(spec: Experiment, callback: Callback = no_callback) -> Collect
             "of the dataset."
         )
     else:
-        collection = open_collection(spec.locations, spec.answers, callback)
+        collection = _read(spec, callback)
     if spec.boxes:
         boxes = read_box_files(Path(spec.boxes), collection)
         crop_set = with_found_crops(collection.crop_sets.get(DEFAULT_CROP_SET, CropSet()), boxes)
         collection = collection.with_crop_set(DEFAULT_CROP_SET, crop_set)
     return collection
+
+
+def _read(spec: Experiment, callback: Callback) -> Collection:
+    try:
+        return open_collection(spec.locations, spec.answers, callback)
+    except Unsettled as question:
+        is_of_people = any(own.person_rule != "auto" for own in question.suggestions)
+        if not (is_of_people and spec.person_rule == "auto" and lists_images(spec.split)):
+            raise
+    # The list of pairs tells who is who, so the files' names need not.
+    answers = replace(spec.answers, person_rule="whole-name")
+    return open_collection(spec.locations, answers, callback)

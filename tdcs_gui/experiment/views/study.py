@@ -122,14 +122,13 @@ def database_charts(study: StudyResult, index: int) -> dict[str, RowChart]:
 
 
 def _curve_figures(sweep: SweepResult) -> list[Chart | Pictures]:
-    """The chart, with the finding in its caption, and any sample faces of one person."""
+    """The chart, with the finding in its caption, and any sample faces."""
     blocks = sweep_blocks(sweep)
     texts = [block.text for block in blocks if isinstance(block, Text)]
     (chart,) = (block for block in blocks if isinstance(block, Chart))
     title = chart.title if sweep.is_robustness else f"Sweep over {sweep.axes[0].noun}"
     chart = replace(chart, title=title, caption=" ".join([*texts, chart.caption]).strip())
-    strips = (block for block in blocks if isinstance(block, Pictures))
-    return [chart, *(replace(strip, rows=strip.rows[:1]) for strip in strips)]
+    return [chart, *(block for block in blocks if isinstance(block, Pictures))]
 
 
 def _leaders(study: StudyResult) -> tuple[float, list[int]]:
