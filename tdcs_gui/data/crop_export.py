@@ -87,6 +87,8 @@ def file_names(texts: Iterable[str]) -> Iterator[str]:
     taken = set()
     for text in texts:
         stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]|^\.|[. ]$', "_", text[:60]) or "_"
+        # Windows keeps these names for devices, with any suffix.
+        stem = re.sub(r"(?i)^(con|prn|aux|nul|com[1-9]|lpt[1-9])(?= *(\.|$))", r"\1_", stem)
         name, copy = stem, 1
         while name.casefold() in taken:
             copy += 1

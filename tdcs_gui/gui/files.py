@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from tdcs_gui.core.errors import InputError
-from tdcs_gui.data.images.decoding import IMAGE_SUFFIXES
+from tdcs_gui.data.images.decoding import IMAGE_SUFFIXES, VIDEO_SUFFIXES
 from tdcs_gui.data.reading import Answers, Unsettled
 from tdcs_gui.experiment.spec import MODEL_SUFFIX, PROJECT_SUFFIX, Experiment
 from tdcs_gui.gui.dialogs import prompts
@@ -39,7 +39,9 @@ class Files:
     def open(self, path: str | Path, test: str | Path = "") -> None:
         request = Request(Experiment(str(path), test=str(test)))
         as_dataset = partial(self.settle_unsaved, partial(self._open, request))
-        if Path(path).suffix.lower() == MODEL_SUFFIX:
+        if Path(path).suffix.lower() in VIDEO_SUFFIXES:
+            self._workspace.recognition.look_at([Path(path)])
+        elif Path(path).suffix.lower() == MODEL_SUFFIX:
             self.models.open(Path(path))
         elif Path(path).is_file() and not (test or request.spec.from_project):
             self.scores.open_if_scores([Path(path)], as_dataset)
@@ -53,7 +55,7 @@ class Files:
         elif len(paths) == 1:
             self.open(paths[0])
         else:
-            advice = "Drop one dataset, project or model, one or two photos, or score files."
+            advice = "Drop one dataset, project, model or video, one or two photos, or score files."
             self.scores.open_if_scores(paths, partial(self._workspace.jobs.refused.emit, advice))
 
     def choose_folder(self) -> None:

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from tdcs_gui import Cancelled, Experiment, load_dataset
 from tdcs_gui.api.datasets import open_data
-from tdcs_gui.data.crop_export import export_crops
+from tdcs_gui.data.crop_export import export_crops, file_names
 from tests.support import side_counts, write_faces
 
 
@@ -73,3 +73,8 @@ def test_a_cancelled_export_leaves_nothing(faces, tmp_path, exists):
     with pytest.raises(Cancelled):
         export_crops(data.collection, data.first, target, cancel_midway)
     assert list(target.parent.rglob("*")) == [target] * exists
+
+
+def test_names_that_windows_keeps_for_devices_are_changed():
+    names = file_names(["Con", "nul.x", "LPT1", "Connor"])
+    assert list(names) == ["Con_", "nul_.x", "LPT1_", "Connor"]

@@ -213,8 +213,8 @@ def _by_content(columns: Columns) -> Columns | None:
             continue
         is_named = bool(columns.header) and names_truth(columns.header[at])
         # People may be numbered 0 and 1 too.
-        is_evident = len(truths) == 2 and not (placed and placed.shows_a_match)
-        if is_named or is_evident or not placed or not any(map(is_number, cells)):
+        is_evident = len(truths) == 2 or not any(map(is_number, cells))
+        if is_named or not placed or (is_evident and not placed.shows_a_match):
             labels.append((is_named, len(truths), -at))
     return replace(columns, truth=-max(labels)[2]) if labels else placed
 

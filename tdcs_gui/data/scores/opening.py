@@ -79,16 +79,13 @@ def _two_lists(genuine: Path, impostor: Path, callback: Callback) -> Comparisons
     lists: list[Array] = []
     reading, quantity = [], ""
     for path, kind in ((genuine, "genuine"), (impostor, "impostor")):
-        where = ""
+        reading.append(f"{path.name} holds the {kind} scores.")
         if path.suffix.lower() in ARRAY_SUFFIXES:
-            lists.append(read_vector(path))
+            scores = read_vector(path)
         else:
-            scores, columns = read_list(path, callback)
-            lists.append(scores)
-            quantity = columns.quantity
-            if columns.width > 1 and len(columns.rows) > 1:
-                where = f", in column {columns.title(columns.score)}"
-        reading.append(f"{path.name} holds the {kind} scores{where}.")
+            scores, quantity, details = read_list(path, callback)
+            reading += details
+        lists.append(scores)
     return of_lists(lists[0], lists[1], reading, quantity)
 
 

@@ -22,6 +22,7 @@ from tdcs_gui.data.scores.words import MISSING, truth_of
 MAX_NAMES = 5_000_000
 #: A lone row with more numbers than this is a list, as MATLAB saves a row vector.
 _WIDEST_ROW = 5
+_CHECKED_EVERY = 1_000_000
 _LINE_END = "\0"
 _TOTAL = re.compile(r"(?i)\W*(total|sum|mean|average)\b")
 
@@ -55,14 +56,16 @@ def head_of(path: Path, pieces: Iterator[str]) -> TextFile:
     return TextFile(path.name, visible(next(pieces, "")), "")
 
 
-def read_list(path: Path, callback: Callback) -> tuple[Array, Columns]:
+def read_list(path: Path, callback: Callback) -> tuple[Array, str, list[str]]:
+    """The scores, their heading, and sentences on how they were read."""
     head = head_of(path, pieces := pieces_of(path, callback))
     columns = list_columns(head)
     if len(columns.rows) == 1 and columns.width > _WIDEST_ROW:
         with suppress(ValueError):
-            return _numbers(list(filter(None, columns.rows[0].cells))), columns
+            return _numbers(list(filter(None, columns.rows[0].cells))), "", []
     (scores,) = _read(head, pieces, columns, [(columns.score, _numbers)])
-    return scores, columns
+    where = [f"They are in its column {columns.title(columns.score)}."] * (columns.width > 1)
+    return scores, columns.quantity, [*where, *_passed_over(head, columns)]
 
 
 def read_table(path: Path, callback: Callback) -> Comparisons:
@@ -76,7 +79,7 @@ def read_table(path: Path, callback: Callback) -> Comparisons:
         (columns.probe, labels.of),
     )
     scores, *others = _read(head, pieces, columns, [(at, f) for at, f in roles if at is not None])
-    reading, quantity = [str(columns), *passed_over(head, columns)], columns.quantity
+    reading, quantity = [str(columns), *_passed_over(head, columns)], columns.quantity
     if columns.truth is not None:
         return Comparisons(scores=scores, is_genuine=others[0], reading=reading, quantity=quantity)
     claimed, real, *probe = others
@@ -92,7 +95,7 @@ def read_table(path: Path, callback: Callback) -> Comparisons:
     )
 
 
-def passed_over(head: TextFile, columns: Columns) -> list[str]:
+def _passed_over(head: TextFile, columns: Columns) -> list[str]:
     """A sentence on the lines before the scores that are neither comments nor the header."""
     lines = []
     for row in data_rows(head, columns.separator):
@@ -131,7 +134,8 @@ def _read(
         for own, values in zip(parts, arrays, strict=True):
             own.append(values)
         line, count = line + piece.count("\n"), count + len(arrays[0])
-        require_room(count, head.name)
+        if count % _CHECKED_EVERY < len(arrays[0]):
+            require_room(count, head.name)
     if columns.claimed is None and (total := _TOTAL.match(piece.rstrip().rpartition("\n")[2])):
         raise InputError(f"The last row of {head.name}, “{total[1]}”, is no comparison. Delete it.")
     # One column at a time, so that the whole file is never held twice.

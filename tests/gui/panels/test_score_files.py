@@ -104,6 +104,19 @@ def test_the_open_set_plot_is_offered_for_a_file_with_strangers(app, theirs, tmp
     assert "FPIR" in curves.graph.chart.x.label
 
 
+def test_a_run_of_given_pairs_offers_no_plot_of_ranks(app, faces, tmp_path):
+    rows = (
+        (p, s, p - step or 6, 1 - step) for p in range(1, 7) for s in range(1, 8) for step in (0, 1)
+    )
+    pairs = written(tmp_path / "pairs.csv", rows, "p{0}/{1}.png,p{2}/8.png,{3}", "a,b,same\n")
+    app.open(faces)
+    app.session.configure(methods=("raw",), split=f"pairs:{pairs}")
+    app.train()
+    bar = (curves := app.go("Curves")).plot_bar
+    assert [bar.tabText(n) for n in range(5) if bar.isTabVisible(n)] == ["ROC", "DET", "Scores"]
+    assert len(column_of(curves, "Accuracy (%)")) == 1
+
+
 def test_embeddings_open_and_train_with_no_question(app, tmp_path):
     labels = np.arange(40) // 8
     np.savez(tmp_path / "e.npz", X=np.random.default_rng(0).normal(size=(40, 256)), y=labels)
