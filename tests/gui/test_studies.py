@@ -72,6 +72,14 @@ def test_a_split_is_shared_unless_it_names_one_database_s_files(two, tdcs, tmp_p
     assert [own["settings"]["split"] for own in study["databases"]] == ["random:3", "shots:1-2/4"]
 
 
+def test_a_renamed_database_keeps_its_name_in_the_project(two, tdcs, tmp_path):
+    two.answer(lambda dialog: (dialog.setTextValue("ORL"), dialog.accept()))
+    two.click("Rename this database…")
+    assert two.window.pages.summary.text().startswith("ORL: 24 gray")
+    run = tdcs.json("run", save(two, tmp_path / "work.tdcs"), "--database", "ORL")
+    assert [result["method"] for result in run["results"]] == ["lda", "2dlda"]
+
+
 def test_a_removed_database_comes_back_with_its_study_on_undo(two):
     run_the_study(two)
     two.go("Data")

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-import msgspec
 import numpy as np
 import xxhash
 
@@ -52,9 +51,9 @@ def data_digest(spec: Experiment, data: ExperimentData, plan: Plan) -> bytes:
     ]
     for name, dataset in data.datasets.items():
         # Degraded images are cropped anew from the source pictures, which the summary stands for.
-        recipes = [data.crop_sets[name].recipe(s.key) for s in giving_way(dataset.samples)]
-        samples = msgspec.msgpack.encode([list(map(repr, giving_way(dataset.samples))), recipes])
-        parts += [name, dataset.images, dataset.embeddings, samples]
+        crop_set = data.crop_sets[name]
+        samples = (f"{s!r} {crop_set.recipe(s.key)}" for s in giving_way(dataset.samples))
+        parts += [name, dataset.images, dataset.embeddings, "\n".join(samples)]
     splits = (split for trial in plan.trials for split in trial)
     return digest_of(*parts, *(part for split in splits for part in vars(split).values()))
 

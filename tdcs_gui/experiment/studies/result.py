@@ -173,12 +173,22 @@ class StudyResult:
     def table(self, rate: str = "") -> Table:
         """Methods by databases, with mean ranks. By default of the first of `rates`."""
         rate = rate or self.rates[0]
-        names, rankings = [database.name for database in self.databases], self.mean_ranks(rate)
-        headings = ["Mean rank", "Mean rank, all databases"][: len(rankings)]
+        rankings, has_rate = self.mean_ranks(rate), (~np.isnan(self.means(rate))).any(axis=0)
+        # A database whose protocol has no such rate has no column.
+        shown = {
+            at: database
+            for at, database in enumerate(self.databases)
+            if has_rate[at] or database.comparison is None or rate == "tar"
+        }
+        names = [database.name for database in shown.values()]
+        headings = [
+            f"Mean rank, {len(own.databases)} databases" if at else "Mean rank"
+            for at, own in enumerate(rankings)
+        ]
         rows: list[list[str | Number]] = [
             [
                 row.label,
-                *(_cell(d, row, r, rate) for d, r in zip(self.databases, row.results, strict=True)),
+                *(_cell(database, row, row.results[n], rate) for n, database in shown.items()),
                 *(
                     NOT_APPLICABLE if np.isnan(own.means[at]) else Number(float(own.means[at]), 2)
                     for own in rankings
@@ -204,7 +214,7 @@ class StudyResult:
             sentences.append("Mean ± standard deviation over splits.")
         for heading, ranking in rankings.items():
             count = np.count_nonzero(~np.isnan(ranking.means))
-            among = f"all {count}" if count == len(rows) else f"{count} of the {len(rows)}"
+            among = _all_of(count) if count == len(rows) else f"{count} of the {len(rows)}"
             sentences.append(
                 f"“{heading}” is among {among} methods, on {self.databases_in(ranking)}."
             )
@@ -220,7 +230,7 @@ class StudyResult:
     def databases_in(self, ranking: MeanRanks) -> str:
         *others, last = (self.databases[at].name for at in ranking.databases)
         if others and len(ranking.databases) == len(self.databases):
-            return "both databases" if len(others) == 1 else f"all {len(self.databases)} databases"
+            return f"{_all_of(len(self.databases))} databases"
         return f"{', '.join(others)} and {last}" if others else last
 
     def gap_notes(self, database: DatabaseResult, *, failures: bool) -> list[str]:
@@ -277,6 +287,10 @@ class StudyResult:
     def __str__(self) -> str:
         tables = map(self.table, self.rates)
         return "\n\n".join(f"{t.title}\n{t}\n{t.caption}".rstrip() for t in tables)
+
+
+def _all_of(count: int) -> str:
+    return "both" if count == 2 else f"all {count}"
 
 
 def _per_split(result: MethodResult | None, rate: str) -> Array:

@@ -76,7 +76,8 @@ def databases_table(study: StudyResult) -> Table:
 def _kind_of(run: RunResult) -> str:
     if run.dataset.is_features:
         return "features"
-    return f"{shape_text(run.spec.size)} {'colour' if run.dataset.color else 'gray'}"
+    color = "colour" if run.dataset.color else "gray"
+    return f"{shape_text(run.spec.size)} {color}" + ", synthetic" * run.dataset.synthetic
 
 
 def database_blocks(database: DatabaseResult) -> list[Block]:

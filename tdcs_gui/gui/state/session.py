@@ -233,6 +233,9 @@ class Session(QObject):
         if not any(own.holds(self.collection) for own in databases):
             self.switch(next(own for own in databases if not own.missing).collection)
         self._listed = list(databases)
+        if self.overview:
+            # Its name may have changed.
+            self._overview_ready(self.overview)
         self.databases_changed.emit()
 
     def _take_up(self, collection: Collection, crops: Sequence[str]) -> None:
@@ -354,7 +357,8 @@ class Session(QObject):
         )
 
     def _overview_ready(self, result: Overview) -> None:
-        self.overview, self.overview_problem = result, result.split_problem
+        named = replace(result, summary=replace(result.summary, name=self.name))
+        self.overview, self.overview_problem = named, result.split_problem
         self.overview_changed.emit()
 
     def _overview_refused(self, error: InputError) -> None:
