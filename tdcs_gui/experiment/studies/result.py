@@ -145,10 +145,14 @@ class StudyResult:
     @cached_property
     def rates(self) -> list[str]:
         """Those that some database has, the most telling first."""
-        covered = {rate: (~np.isnan(self.means(rate))).any(axis=0).sum() for rate in RATES}
+        covered = {rate: self._has(rate).sum() for rate in RATES}
         usual = max(("rank1", "accuracy"), key=covered.__getitem__)
         first = usual if self.spec.measure == "rank1" else self.spec.measure
         return [rate for rate in dict.fromkeys([first, *RATES]) if covered[rate]]
+
+    def _has(self, rate: str) -> Array:
+        """For each database, whether any method has this rate on it."""
+        return np.asarray((~np.isnan(self.means(rate))).any(axis=0))
 
     def means(self, rate: str = "rank1") -> Array:
         """Of shape (rows, databases), with NaN where there is none."""
@@ -173,7 +177,7 @@ class StudyResult:
     def table(self, rate: str = "") -> Table:
         """Methods by databases, with mean ranks. By default of the first of `rates`."""
         rate = rate or self.rates[0]
-        rankings, has_rate = self.mean_ranks(rate), (~np.isnan(self.means(rate))).any(axis=0)
+        rankings, has_rate = self.mean_ranks(rate), self._has(rate)
         # A database whose protocol has no such rate has no column.
         shown = {
             at: database
@@ -213,7 +217,7 @@ class StudyResult:
         if any(isinstance(cell, Number) and cell.spread is not None for r in rows for cell in r):
             sentences.append("Mean ± standard deviation over splits.")
         for heading, ranking in rankings.items():
-            count = np.count_nonzero(~np.isnan(ranking.means))
+            count = int(np.count_nonzero(~np.isnan(ranking.means)))
             among = _all_of(count) if count == len(rows) else f"{count} of the {len(rows)}"
             sentences.append(
                 f"“{heading}” is among {among} methods, on {self.databases_in(ranking)}."
