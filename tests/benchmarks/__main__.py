@@ -19,6 +19,7 @@ GROUPS = (
     "loading",
     "interfaces",
     "protocols",
+    "score_files",
     "window",
     "scale",
     "memory",

@@ -63,7 +63,7 @@ def test_the_reports_command_gives_the_same_answer(tdcs, faces, tmp_path):
 
 @pytest.mark.parametrize(
     ("place", "verdict"),
-    [(np.s_[:, :1, :1], "Not only the face"), (np.s_[:, 3:5, 3:5], "It is the face")],
+    [(np.s_[:, :1, :1], "Not only the middle"), (np.s_[:, 3:5, 3:5], "It is the middle")],
 )
 def test_blanking_tells_the_corner_from_the_middle(tmp_path, place, verdict):
     random = np.random.default_rng(0)
@@ -81,6 +81,13 @@ def test_georgia_techs_rooms_give_its_people_away(photos, yunet):
     (_, photo), (_, hidden), *_ = found.blocks[-1].rows[0]
     assert 0.05 < np.all(hidden == 128, axis=2).mean() < 0.3
     assert np.abs(photo[:, :10].astype(int) - hidden[:, :10]).mean() < 1
+
+
+@pytest.mark.parametrize("detector", ["cascades", "yunet"])
+def test_crops_that_are_all_face_have_no_surroundings(real, yunet, detector):
+    model = yunet if detector == "yunet" else detector
+    found = ask("face", Experiment(real / "mat/YaleB_32x32.mat", ["raw"], detector_model=model))
+    assert "The face fills the crops" in found.answer
 
 
 def test_a_question_that_does_not_apply_is_refused(tdcs, faces, tmp_path):

@@ -7,14 +7,13 @@ import numpy as np
 from msgspec import structs
 from scipy import special
 
-from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.core.progress import Callback
 from tdcs_gui.core.wording import counted
 from tdcs_gui.data.collection import Collection
-from tdcs_gui.data.faces.autocrop import detect_faces
 from tdcs_gui.data.faces.degradations import Blanking
 from tdcs_gui.data.faces.degrading import Degrader
-from tdcs_gui.data.images.crops import LOW_CONFIDENCE, CropSet, Region
+from tdcs_gui.data.faces.ovals import find_ovals
+from tdcs_gui.data.images.crops import Region
 from tdcs_gui.experiment.loading import ExperimentData, load_data
 from tdcs_gui.experiment.method_result import MethodResult
 from tdcs_gui.experiment.networks import detector_file
@@ -28,14 +27,11 @@ from tdcs_gui.experiment.variants import suited
 from tdcs_gui.experiment.views.finding import LEVEL
 from tdcs_gui.reports.blocks import Number, Pictures, Table, percent
 
-#: An oval this wide and high, in sides of a detector's box, covers a face from hairline to chin.
-_OVAL_WIDTH, _OVAL_HEIGHT = 1.1, 1.4
 #: Crops of which less than this share lies outside the face have nothing to give away.
 _LEAST_SURROUNDINGS = 0.05
 #: Shares of a method's lead over chance that are left without the face.
 _MUCH, _SOME = 0.5, 0.1
 _WHOLE = "none"
-_GRID = np.add.outer(np.linspace(0.05, 0.95, 10), 1j * np.linspace(0.05, 0.95, 10)).ravel()
 
 Duel = tuple[MethodResult, MethodResult]
 
@@ -45,10 +41,10 @@ def is_it_the_face(
 ) -> Inquiry:
     data = load_data(spec, collection, callback, embed=False)
     spec, (framing, *_) = suited(spec, color=data.first.is_color), data.datasets
-    summary, crops = data.summary, _crop_regions(data, framing)
-    found = _face_ovals(data, framing, crops, detector_file(spec), callback)
-    ovals = crops | found
-    outside = float(np.mean([_share_outside(ovals[key], crop) for key, crop in crops.items()]))
+    summary = data.summary
+    ovals, unplaced, outside = find_ovals(
+        collection, data.first, data.crop_sets[framing], detector_file(spec), callback
+    )
     is_cropped, is_filled = bool(data.crop_sets[framing].crops), outside < _LEAST_SURROUNDINGS
     # The whole photos show what the cropping protects from.
     words = [*[*(spec.crops or [AUTO])] * (not is_filled), *[_WHOLE] * is_cropped]
@@ -61,7 +57,7 @@ def is_it_the_face(
     )
     blocks = [_strip(data, framing, blanker, "Sample faces")]
     notes = [f"The blank leaves {outside:.0%} of each crop, on average."]
-    if unplaced := len(crops) - len(found):
+    if unplaced:
         notes.append(
             f"In {counted(unplaced, 'image')} no face was located, so the largest oval that fits "
             "the crop is blanked."
@@ -79,7 +75,7 @@ def is_it_the_face(
             (whole if duel[0].variant.crop_set in uncropped else own).append(duel)
         blocks += [_strip(data, name, blanker, "Whole photos") for name in uncropped[:1]]
         spec, notes = replace(shown.spec, crops=spec.crops), [*shown.notes, *notes]
-    verdict, answer = _answer(own)
+    verdict, answer = _answer(own, "middle" if 2 * unplaced > len(ovals) else "face")
     if whole:
         answer += f" On the whole photos, {_rates(max(whole, key=lambda duel: _success(duel[1])))}"
     return Inquiry(
@@ -92,48 +88,6 @@ def is_it_the_face(
         notes=notes,
         versions=software_versions(),
     )
-
-
-def _crop_regions(data: ExperimentData, name: str) -> dict[str, Region]:
-    dataset, crop_set = data.datasets[name], data.crop_sets[name]
-    sizes = zip(dataset.row_of, dataset.source_sizes.tolist(), strict=True)
-    size = dataset.images.shape[1:3]
-    return {key: crop_set.region(key, width, height, size) for key, (width, height) in sizes}
-
-
-def _face_ovals(
-    data: ExperimentData, name: str, crops: Mapping[str, Region], detector: str, callback: Callback
-) -> dict[str, Region]:
-    """Around each face that a detector finds in its crop. Boxes hold when a head turns."""
-    known = {
-        key: own for key, own in data.crop_sets[name].crops.items() if own.origin == "detected"
-    }
-    if data.collection.source.encoded:
-        others = tuple(sample for sample in data.datasets[name].samples if sample.key not in known)
-        found = detect_faces(
-            replace(data.collection, samples=others), CropSet(), detector, callback
-        )
-        known |= {key: own for key, own in found.items() if LOW_CONFIDENCE not in own.doubt}
-    ovals = {}
-    for key, crop in crops.items():
-        if key in known and (box := known[key].box):
-            centre, side = complex(box[0] + box[2], box[1] + box[3]) / 2, box[2] - box[0]
-            along = side * crop.across / abs(crop.across)
-            across, down = _OVAL_WIDTH * along, _OVAL_HEIGHT * 1j * along
-            if np.abs(_centred(crop, np.array([centre]))).max() < 1:
-                ovals[key] = Region(centre - (across + down) / 2, across, down)
-    return ovals
-
-
-def _centred(region: Region, points: Array) -> Array:
-    """The points' two coordinates in the region, from −1 at one edge to 1 at the other."""
-    offsets = points - region.corner
-    return np.array([2 * (offsets / edge).real - 1 for edge in (region.across, region.down)])
-
-
-def _share_outside(oval: Region, crop: Region) -> float:
-    points = crop.corner + _GRID.real * crop.across + _GRID.imag * crop.down
-    return float(np.mean((_centred(oval, points) ** 2).sum(axis=0) > 1))
 
 
 def _strip(data: ExperimentData, name: str, blanker: Degrader, title: str) -> Pictures:
@@ -181,15 +135,20 @@ def _left(duel: Duel) -> float:
     return (_success(hidden) - chance) / max(_success(shown) - chance, _success(hidden) - chance)
 
 
-def _answer(duels: Sequence[Duel]) -> tuple[str, str]:
+def _answer(duels: Sequence[Duel], blanked: str) -> tuple[str, str]:
+    """`blanked` is "face", or "middle" where the faces were not located."""
     if not duels:
         return "It is the face", "The face fills the crops, so nothing else can tell people apart."
     worst = max(duels, key=lambda duel: (_left(duel) > 0, _success(duel[1])))
-    rates = f"With the face blanked, {_rates(worst)}"
+    rates = f"With the {blanked} blanked, {_rates(worst)}"
     if (left := _left(worst)) < _SOME:
-        return "It is the face", rates
-    verdict = "Not only the face" if left >= _MUCH else "Mostly the face"
-    return verdict, f"{rates} Hair, clothes or the room give that much away."
+        return f"It is the {blanked}", rates
+    cause = (
+        "Hair, clothes or the room give that much away."
+        if blanked == "face"
+        else "No face was located, so the corners that are left may be part of it."
+    )
+    return f"{'Not only' if left >= _MUCH else 'Mostly'} the {blanked}", f"{rates} {cause}"
 
 
 def _rates(duel: Duel) -> str:

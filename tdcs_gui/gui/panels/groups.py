@@ -1,5 +1,7 @@
 """A comparison's rates for each value of an attribute."""
 
+from functools import partial
+
 from tdcs_gui.data.groups import NO_ATTRIBUTES, attribute_values
 from tdcs_gui.experiment.views.groups import RATE_TITLES, groups_chart, groups_finding
 from tdcs_gui.gui.dialogs.field_titles import field_title
@@ -28,7 +30,11 @@ _INVITATION = (
 
 class GroupsPanel(ResultPanel):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, Placeholder(_INVITATION, icon="account-group-outline"))
+        offers = (
+            ("Train by these groups", self._train),
+            ("See how the data was read", partial(workspace.view_requested.emit, "Data")),
+        )
+        super().__init__(workspace, Placeholder(_INVITATION, *offers, icon="account-group-outline"))
         self._drawn: object = None
         self._samples: object = None
         self.attribute = combo("Attribute")
@@ -63,6 +69,10 @@ class GroupsPanel(ResultPanel):
         self._choice.setVisible(has_attributes)
         self._views.setVisible(grouping is not None)
         self.start.setEnabled(not busy)
+        self.start.setVisible(grouping is not None)
+        train, look = self.placeholder.buttons
+        train.setVisible(has_attributes and not busy)
+        look.setVisible(not has_attributes)
         if run and run is not self._drawn and (table := run.groups_table()):
             self._drawn = run
             ranked, (finding, rate) = run.results[0].is_ranked, groups_finding(run)

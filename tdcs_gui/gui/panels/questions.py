@@ -40,13 +40,14 @@ class QuestionsPanel(ResultPanel):
     kind = "inquiry"
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, Placeholder(_INVITATION, icon="help-circle-outline"))
+        offers = ((title, partial(self._ask, name)) for name, title in QUESTIONS.items())
+        super().__init__(workspace, Placeholder(_INVITATION, *offers, icon="help-circle-outline"))
         self._drawn: object = None
         self.buttons = {
             name: button(title, partial(self._ask, name), f"This {_ABOUT[name]}", "primary")
             for name, title in QUESTIONS.items()
         }
-        methods = ((f"with {find_method(name).title}", name) for name in askable_methods())
+        methods = ((f"Colour with {find_method(name).title}", name) for name in askable_methods())
         self.method = combo("Method that tries colour", methods)
         self.method.setCurrentIndex(self.method.findData(USUAL_METHOD))
         entries = [
@@ -72,13 +73,15 @@ class QuestionsPanel(ResultPanel):
         busy, live, overview = self.runs.busy, self.runs.live, self.session.overview
         running = busy and live is not None and live.kind == self.kind
         self.placeholder.say(
-            "Finding out… The progress is shown below." if running else _INVITATION
+            "Finding out… The progress is shown below." if running else _INVITATION,
+            offering=not busy,
         )
         self.show_state(has_content=found is not None and not running, live=running)
         self._tools.setVisible(not (is_presenting() and found))
-        self._export.setEnabled(found is not None)
         self.buttons["face"].setEnabled(not busy)
-        for own in (self.buttons["colour"], self.method):
+        for offer in (*self.buttons.values(), self._export):
+            offer.setVisible(found is not None)
+        for own in (self.buttons["colour"], self.placeholder.buttons[0], self.method):
             own.setEnabled(not busy and (overview is None or overview.summary.color))
         if found is not None and found is not self._drawn:
             self._drawn = found

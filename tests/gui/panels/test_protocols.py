@@ -123,8 +123,8 @@ def test_one_click_answers_each_question_and_a_project_keeps_the_answers(
 ):
     panel = app.go("Questions")
     app.click("Is it the face?")
-    assert "With the face blanked, PCA" in panel.answer.text()
-    app.choose(panel.method, "with Raw")
+    assert "blanked, PCA has" in panel.answer.text()
+    app.choose(panel.method, "Colour with Raw")
     app.click("Does colour help here?")
     assert len(panel.evidence.findChildren(ChartView)) == 2
     assert not panel.stale.isVisible()
