@@ -11,7 +11,7 @@ from tdcs_gui.version import __version__ as __version__
 if TYPE_CHECKING:
     from tdcs_gui.api.datasets import load_dataset
     from tdcs_gui.api.experiments import ask, reproduce, run_experiment, run_sweep
-    from tdcs_gui.api.models import train_model
+    from tdcs_gui.api.models import identify_files, train_model
     from tdcs_gui.api.networks import embed_faces
     from tdcs_gui.api.scores import ScoreFile, evaluate_scores
     from tdcs_gui.api.studies import run_study
@@ -39,8 +39,9 @@ __all__ = [
     "CID", "CRC", "HOG", "LBP", "LDA", "LDA2D", "MPCA", "PCA", "PCA2D", "SRC", "STDCS", "TDCS",
     "Cancelled", "ColorSpace", "Deep", "Experiment", "Fusion", "InputError", "IsoProjection",
     "Option", "RawPixels", "RidgeLDA", "ScoreFile", "Scorer", "SubspaceMethod", "TDCSLocal",
-    "TIsoProjection", "ask", "embed_faces", "evaluate_scores", "load_dataset", "load_model",
-    "reproduce", "run_experiment", "run_study", "run_sweep", "save_report", "train_model",
+    "TIsoProjection", "ask", "embed_faces", "evaluate_scores", "identify_files", "load_dataset",
+    "load_model", "reproduce", "run_experiment", "run_study", "run_sweep", "save_report",
+    "train_model",
 ]  # fmt: skip
 
 _HOMES = {
@@ -57,6 +58,7 @@ _HOMES = {
     "reproduce": "api.experiments",
     "ask": "api.experiments",
     "run_study": "api.studies",
+    "identify_files": "api.models",
     "train_model": "api.models",
     "embed_faces": "api.networks",
     "evaluate_scores": "api.scores",

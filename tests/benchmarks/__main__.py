@@ -20,6 +20,8 @@ GROUPS = (
     "interfaces",
     "protocols",
     "score_files",
+    "studies",
+    "live",
     "window",
     "scale",
     "memory",
