@@ -49,7 +49,7 @@ _LEAST_ROOM = 1.15
 _TIGHTENING = 0.2
 #: A threshold falls by so many spreads of the impostor scores, times the lost tolerance squared.
 #: Photos from the model's own camera lose a little by chance, and that must cost little.
-_SPREADS = 42
+_SPREADS = 48
 #: Training images come from many cameras if fewer than this share look most like their own person.
 _ONE_CAMERA = 0.5
 #: Shifts that measure the gain, as a share of the crop's side.
@@ -171,16 +171,20 @@ class Familiarity:
 def gains(method: SubspaceMethod, faces: Faces, metric: Metric) -> Array:
     """How far apart the features of each image lie when it is shifted one way and the other."""
 
-    def shifted(block: Faces, axis: int, sign: int) -> Array:
-        side = block.images.shape[axis]
+    def shifted(images: Array, axis: int, sign: int) -> Array:
+        side = images.shape[axis]
         places = np.arange(side) + sign * max(1, round(_SHIFT * side))
-        return method.describe(replace(block, images=block.images.take(places, axis, mode="clip")))
+        return images.take(places, axis, mode="clip")
 
-    def moves(block: Faces) -> list[Array]:
-        pairs = ((shifted(block, axis, 1), shifted(block, axis, -1)) for axis in (1, 2))
-        return [method.compare(*pair, metric).between().diagonal() for pair in pairs]
+    def moves(block: Faces) -> Array:
+        # All four shifts at once, since one photo's time goes on the call and not on its pixels.
+        images = [shifted(block.images, axis, sign) for sign in (1, -1) for axis in (1, 2)]
+        repeated = block[np.tile(np.arange(len(block)), len(images))]
+        features = method.describe(replace(repeated, images=np.concatenate(images)))
+        one_way, other_way = np.split(features, 2)
+        return method.compare(one_way, other_way, metric).between().diagonal().reshape(2, -1)
 
-    down, across = np.hstack([moves(faces[rows]) for rows in giving_way(slices(len(faces), 32))])
+    down, across = np.hstack([moves(faces[rows]) for rows in giving_way(slices(len(faces), 16))])
     # A cosine distance is already a square: half that of the distance between unit vectors.
     return np.asarray(down + across if metric == "cosine" else np.hypot(down, across))
 

@@ -16,7 +16,7 @@ MAX_FACES = 24
 #: A face is matched at this many pixels across, up to half its width from where it was.
 _SIDE = 48
 #: Correlations with its template: below the first it is gone, and below the second it is renewed.
-_LOST, _CHANGED = 0.5, 0.92
+_LOST, _CHANGED = 0.7, 0.92
 #: A lower correlation than this is sudden, so another face may have taken its place.
 _SUDDEN = 0.8
 #: A face that the detector has missed so many times in a row is given up.

@@ -53,8 +53,11 @@ class Watcher:
     def follow(self, frame: Frame) -> None:
         """Take the next frame."""
         with self._lock:
-            self._frame = frame
+            self._frame, before = frame, len(self._tracker.tracks)
             self._tracker.follow(frame)
+            if len(self._tracker.tracks) < before:
+                # Somebody else may be there now.
+                self._searched -= _SEARCH
 
     def scene(self, frame: Frame) -> Scene:
         """Take the next frame, and return it as it is shown."""
@@ -100,6 +103,7 @@ class Watcher:
         return last.seconds + (_CHOSEN if track.number == self.chosen else _SETTLED)
 
     def _search(self, frame: Frame, boxes: dict[int, Box], now: float) -> None:
+        self._searched = now
         models, picture = self.judges.models, frame.picture
         detector = models[0].framing.detector if models else self._own_detector
         side = max(_LEAST_SEARCH_SIDE, max(picture.size) // 2)
@@ -111,7 +115,6 @@ class Watcher:
                 found += [near.box] if near and near.box else []
         with self._lock:
             self._tracker.correct(frame, boxes, found)
-        self._searched = now
 
     def _look(self, frame: Frame, judges: Judges, track: Track, now: float) -> None:
         cuts = [model.cutter.face_at(frame.picture, track.box) for model in judges.models]
