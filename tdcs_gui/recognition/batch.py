@@ -1,6 +1,7 @@
 """Identify everyone in many photos and videos. One bad file spoils no other answer."""
 
 import glob
+import math
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -106,7 +107,7 @@ def _stays(judges: Judges, video: Video, title: str, callback: Callback) -> list
     watcher, stays = Watcher(judges), []
     latest: dict[int, _Stay] = {}
     while frame := video.read():
-        callback(min(round(frame.seconds * video.rate), video.length), video.length, title)
+        callback(int(min(frame.seconds, video.length)), math.ceil(video.length), title)
         watcher.follow(frame)
         while watcher.work(frame.seconds):
             pass
@@ -116,6 +117,7 @@ def _stays(judges: Judges, video: Video, title: str, callback: Callback) -> list
                 box = scaled(within(seen.box, *frame.picture.size), frame.scale)
                 stay = latest[seen.number] = _Stay(frame.seconds, box, verdict.steady)
                 stays.append(stay)
-            stay.answer, stay.end = verdict.steady, frame.seconds + 1 / video.rate
+            stay.answer, stay.end = verdict.steady, video.position
             stay.is_settled |= verdict.is_settled
+    stays.sort(key=lambda stay: (stay.start, stay.box))
     return [stay.as_answer() for stay in stays if stay.answer.reason != NO_FACE]

@@ -9,7 +9,7 @@ from tdcs_gui.data.faces.alignment import AS_IT_IS, place
 from tdcs_gui.data.faces.boxes import scaled, turned_back, within
 from tdcs_gui.data.faces.degradations import Condition
 from tdcs_gui.data.faces.degrading import degraded_crops
-from tdcs_gui.data.images.crops import LOW_CONFIDENCE, Box, Crop, Region, Size
+from tdcs_gui.data.images.crops import LOW_CONFIDENCE, Box, Crop, Region, Size, typical_eyes
 from tdcs_gui.data.images.decoding import ImagePicture, Picture
 from tdcs_gui.recognition.framing import Framing, View
 from tdcs_gui.recognition.network import HeldNetwork
@@ -83,8 +83,8 @@ class Cutter:
 
     def face_at(self, picture: Picture, box: Box) -> Cut:
         """The face about in `box`, placed anew, since crops lie around this detector's own box."""
-        found = self.framing.detector.detect_near(picture, box)
-        return self._cut_found(picture, found or Crop(box, None, "detected", LOW_CONFIDENCE))
+        guess = Crop(box, typical_eyes(box), "detected", LOW_CONFIDENCE)
+        return self._cut_found(picture, self.framing.detector.detect_near(picture, box) or guess)
 
     def _cut_found(self, picture: Picture, found: Crop) -> Cut:
         if self.framing.kind == "aligned":

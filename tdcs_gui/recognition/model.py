@@ -53,7 +53,7 @@ HOLDS_FACE_DATA = (
     "A model holds face data: a small image, the features and the name of everyone in its "
     "gallery. Share it only as you would their photos."
 )
-_TRAINING_SETTINGS = ("title", "size", "preprocess", "metric", "unit")
+_TRAINING_SETTINGS = ("title", "size", "preprocess", "metric", "trained")
 
 
 @dataclass(frozen=True, eq=False)
@@ -270,16 +270,11 @@ class Model:
             "without them undoes that."
         )
 
-    def same_method(self, other: "Model") -> bool:
-        """Whether the two come from one training, so that their features can be compared."""
-        return all(getattr(self, name) == getattr(other, name) for name in _TRAINING_SETTINGS)
-
     def same_training(self, other: "Model") -> bool:
         """Whether the two differ in nothing but the people enrolled."""
         count = self.trained
         return (
-            self.same_method(other)
-            and count == other.trained
+            all(getattr(self, name) == getattr(other, name) for name in _TRAINING_SETTINGS)
             and self.labels[:count] == other.labels[:count]
             and np.array_equal(self.features[:count], other.features[:count])
         )

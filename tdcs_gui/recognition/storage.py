@@ -79,8 +79,9 @@ def change_file(path: Path, change: Callable[[Model], Model]) -> Model:
 def save_merging(model: Model, path: Path, seen: Stamp, held: Model | None) -> tuple[Model, Stamp]:
     """Save, with whoever was enrolled in the file since `seen`. Return the model and its stamp.
 
-    `held` is what the file held then, if that is known. Raises `ChangedElsewhere` if the file has
-    since become something else, or lost someone whom saving would bring back.
+    `held` is the earlier state of `model` that was read or written then, if any. Raises
+    `ChangedElsewhere` if the file has since become something else, or has lost someone whom saving
+    would bring back.
     """
     with locked(model_path(path)):
         if stamp_of(path) not in (seen, None):
@@ -88,8 +89,8 @@ def save_merging(model: Model, path: Path, seen: Stamp, held: Model | None) -> t
                 other = load_model(path)
             except InputError as error:
                 raise ChangedElsewhere(path) from error
-            lost = held and (held.enrolled_photos() - other.enrolled_photos())
-            if lost or not (held or model).same_training(other) or not model.same_method(other):
+            lost = seen and held and (held.enrolled_photos() - other.enrolled_photos())
+            if lost or not (held or model).same_training(other):
                 raise ChangedElsewhere(path)
             model = model.with_enrolments_of(other, since=held)
         model.write(path)

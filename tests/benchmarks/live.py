@@ -160,9 +160,9 @@ def main(minutes=0):
         folder = Path(scratch)
         names = prepare(folder)
         window = MainWindow()
-        window.rail.load_icons()
         window.showNormal()
         window.resize(1366, 740)
+        Probe(window).until(window.warm_up, lambda elapsed: elapsed > 8)
         cascades, local, network = MODELS
         if minutes:
             play(window, folder, names, [local, network], 60 * float(minutes), as_camera=True)

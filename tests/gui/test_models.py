@@ -208,3 +208,15 @@ def test_recovered_enrolments_join_those_made_since(launch, model, faces, tdcs):
     save(app, model)
     assert load_model(model).people[6:] == ["Ann", "Bo"]
     assert not copies()
+
+
+def test_someone_removed_from_a_recovered_model_does_not_come_back(launch, model, faces, tdcs):
+    tdcs("enrol", model, "Ann", faces / "p1/1.png")
+    (killed := launch()).drop(model)
+    enrol(killed, "Bo", faces / "p2/1.png")
+    kill(killed)
+    (app := launch()).click("Recover")
+    app.workspace.recognition.change(lambda model, _: model.remove("Ann"), "", str, print)
+    save(app, model)
+    assert load_model(model).people[6:] == ["Bo"]
+    assert not copies()

@@ -14,6 +14,8 @@ from tdcs_gui.data.faces.boxes import centre_of
 from tdcs_gui.data.faces.detection import make_detector, read_model
 from tdcs_gui.data.images.video import open_video
 from tdcs_gui.recognition.photos import picture_of
+from tests.manuals import code_blocks, run_examples
+from tests.support import ROOT
 from tests.videos import LEFT, RATE, RIGHT, actor, frames, make_show, pose, write_video
 
 
@@ -125,7 +127,9 @@ def test_a_playlist_is_not_followed(show, model, tmp_path):
 
 def test_frames_that_are_late_are_dropped(show):
     with open_video(show.video) as video:
-        assert [video.read(late).seconds for late in (0, 0, 1.01)] == [0, 1 / RATE, 1]
+        assert [video.read(late).seconds for late in (0, 0, 1.01)] == pytest.approx(
+            [0, 1 / RATE, 1]
+        )
 
 
 @pytest.mark.parametrize(
@@ -169,3 +173,10 @@ def test_train_prints_json(faces, tmp_path, tdcs):
     printed = tdcs.json("train", faces, tmp_path / "m.tdcsmodel", "-m", "pca")
     assert (printed["images"], printed["people"]) == (48, 6)
     assert printed["lowest_far"]["identify"] == load_model(printed["model"]).lowest_far()
+
+
+def test_the_examples_of_the_manual_run(tmp_path, monkeypatch, tdcs):
+    monkeypatch.chdir(tmp_path)
+    blocks = code_blocks((ROOT / "docs/recognition.md").read_text("utf-8"))
+    assert [language for language, _ in blocks] == ["sh", "python"]
+    run_examples(blocks, tdcs)

@@ -8,6 +8,7 @@ import pytest
 
 from tdcs_gui import load_model
 from tdcs_gui.data.faces.boxes import centre_of, square
+from tdcs_gui.data.faces.detection import read_model
 from tdcs_gui.data.images.video import Frame
 from tdcs_gui.recognition.scene import Seen
 from tdcs_gui.recognition.steadiness import Verdict
@@ -90,3 +91,12 @@ def test_a_take_ends_when_another_face_may_have_come(moving):
     for breaks in (0, 1):
         take.add(frame, [Seen(1, box, (), breaks)])
     assert (take.is_done, len(take.shots)) == (True, 1)
+
+
+def test_a_face_that_the_detector_no_longer_finds_is_still_cut_out(show, yunet):
+    model = load_model(show.model)
+    framing = replace(model.framing, kind="aligned", detector_weights=read_model(yunet))
+    wall = Frame(np.full((240, 320, 3), 90, np.uint8), 0).picture
+    cut = replace(model, framing=framing).cutter.face_at(wall, (100, 60, 200, 160))
+    assert "low confidence" in cut.view.doubt
+    assert model.judge(cut).reason == "no face was found"

@@ -1,6 +1,5 @@
 """Frames from a video file or a camera, through OpenCV. Nothing here writes to disk."""
 
-import math
 import os
 import re
 from collections.abc import Iterator
@@ -23,6 +22,8 @@ _CAMERA_SIZE = 640, 480
 _USUAL_RATE, _HIGHEST_RATE = 25.0, 1000.0
 #: A camera that is warming up, or a damaged file, may skip so many frames in a row.
 _MOST_MISSES = 5
+#: A frame's time is not believed if it lies so many seconds after the one before.
+_LONGEST_GAP = 10
 #: How containers of video begin. FFmpeg would also follow a playlist, to other files and hosts.
 _CONTAINER = re.compile(
     rb".{4}(ftyp|moov|mdat|wide|free|skip)|RIFF.{4}AVI |\x1aE\xdf\xa3|\0\0\x01[\xb3\xba]|OggS"
@@ -61,26 +62,31 @@ class Video:
     is_camera = False
 
     def __init__(self, capture: cv2.VideoCapture) -> None:
-        self._capture, self._count = capture, 0
+        self._capture, self._count, self._last = capture, 0, 0.0
         rate = capture.get(cv2.CAP_PROP_FPS)
         self.rate = rate if 0 < rate <= _HIGHEST_RATE else _USUAL_RATE
-        #: The frames that the file claims to hold; 0 if it does not say.
-        self.length = max(0, round(capture.get(cv2.CAP_PROP_FRAME_COUNT)))
+        #: In seconds: how long the file claims to be, or 0; and how far it has been read.
+        self.length = max(0.0, capture.get(cv2.CAP_PROP_FRAME_COUNT) / self.rate)
+        self.position = 0.0
 
     def read(self, not_before: float = 0) -> Frame | None:
         """The next frame, or None at the end. Those before the time `not_before` are dropped."""
         while self._grab():
-            self._count += 1
-            if self._count / self.rate > not_before:
-                return self._retrieve((self._count - 1) / self.rate)
+            # A phone's frames come at uneven times, and some files give none.
+            stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            is_sound = self._count and self._last < stamp < self._last + _LONGEST_GAP
+            self._last = stamp if is_sound else self.position
+            self._count, self.position = self._count + 1, self._last + 1 / self.rate
+            if self.position > not_before:
+                return self._retrieve(self._last)
         if not self._count:
             raise InputError(_NO_VIDEO)
         return None
 
     @property
     def is_cut_short(self) -> bool:
-        """Once `read` has given None, whether a tenth or more of the frames were missing."""
-        return self._count < math.floor(0.9 * self.length)
+        """Once `read` has given None, whether a tenth or more of the video was missing."""
+        return self.position < 0.9 * self.length
 
     def _grab(self) -> bool:
         return any(self._capture.grab() for _ in range(_MOST_MISSES))

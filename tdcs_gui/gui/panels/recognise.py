@@ -49,8 +49,8 @@ _INVITATION = (
     "research and teaching, not for access control or surveillance."
 )
 _OTHER_CAMERA = (
-    "This model cannot judge this camera: its pictures are unlike the training images. Record a "
-    "few people with it, and train on them."
+    "cannot judge this camera, whose pictures are unlike its training images. Record a few "
+    "people with it, and train on them."
 )
 _FRAMINGS = {
     "whole": "used whole, or cropped if the face is much smaller than in training",
@@ -154,7 +154,8 @@ class RecognisePanel(Panel):
             of_model.setVisible(model is not None)
         for needs_model in (self._open, self._more):
             needs_model.setEnabled(model is not None)
-        self._test_image.setVisible(self.session.is_open and model is not None)
+        has_images = self.session.is_open and not self.session.collection.source.features
+        self._test_image.setVisible(has_images and model is not None)
         self._camera.setText("Stop the camera" if isinstance(source, int) else "Start the camera")
         self.camera_number.setEnabled(not isinstance(source, int))
         self._pause.setText("Play" if self._playback.is_paused else "Pause")
@@ -180,8 +181,9 @@ class RecognisePanel(Panel):
         self._verify.setEnabled(has_face and not is_taking)
         self.recorder.record.setEnabled(is_playing and verdicts is not None and not is_taking)
         is_plain = is_playing and not self.sliders.condition and self.recorder.isHidden()
-        if is_plain and verdicts and verdicts[0].is_settled and verdicts[0].steady.reason == UNLIKE:
-            self.other_camera.say(_OTHER_CAMERA)
+        for name, verdict in zip(self._viewing.judges.names, verdicts or (), strict=False):
+            if is_plain and verdict.is_settled and verdict.steady.reason == UNLIKE:
+                self.other_camera.say(f"{name} {_OTHER_CAMERA}")
 
     def _configure(self) -> None:
         self._viewing.configure(far=self.far.currentData(), condition=self.sliders.condition)

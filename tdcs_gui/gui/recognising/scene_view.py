@@ -98,14 +98,16 @@ class SceneView(QWidget):
                 continue
             progress = take.progress if take and take.number == face.number else None
             marks.append(
-                Mark(face.number, face.box, self._tags(face), face is scene.chosen, progress)
+                Mark(face.number, face.box, self._tags(face, scene), face is scene.chosen, progress)
             )
         stage.show_picture(to_qimage(scene.pixels), marks, _TAKING if take else "")
 
-    def _tags(self, face: "Seen") -> list[Tag]:
+    def _tags(self, face: "Seen", scene: "Scene") -> list[Tag]:
         names = self._viewing.judges.names
+        # In a crowd, one face's tags are the key to the others'.
+        is_keyed = len(names) > 1 and (len(scene.faces) <= 2 or face is scene.chosen)
         return [
-            Tag(verdict.steady.verdict, _tone(verdict.steady), name if names[1:] else "")
+            Tag(verdict.steady.verdict, _tone(verdict.steady), name if is_keyed else "")
             for verdict, name in zip(face.verdicts, names, strict=False)
         ]
 

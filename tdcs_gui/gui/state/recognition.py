@@ -62,7 +62,7 @@ class Recognition(QObject):
         #: The file that the model came from, or was last saved to.
         self.path: Path | None = None
         self.copy = ModelCopy(jobs)
-        #: Each file as this window last read or wrote it, with the model in it if that is known.
+        #: Each file as this window last read or wrote it, with the state of this model then.
         self._seen: dict[Path, tuple[Stamp, Model | None]] = {}
         #: Whether the open dataset's test images were left out of the training; None if unknown.
         self._held_out: bool | None = None
@@ -133,7 +133,7 @@ class Recognition(QObject):
             self.path = origin_of(path) if recovered else path.resolve()
             if self.path:
                 # Nothing is known of what happened to the original since the crash.
-                self._seen[self.path] = (None, None) if recovered else (stamp, model)
+                self._seen[self.path] = None if recovered else stamp, model
             if recovered:
                 self.copy.adopt(path)
             self._held_out = None
@@ -309,6 +309,7 @@ class Recognition(QObject):
             # A camera goes on, so that a model of its own recording can be tried at once.
             if self.viewing.playback.source is None:
                 self.viewing.clear()
+            self._seen = {file: (stamp, None) for file, (stamp, _) in self._seen.items()}
             use(model)
 
         def done(model: "Model") -> None:
@@ -328,7 +329,7 @@ def _ready(work: Work, job: Job) -> "Model":
     """The model, with all loaded and learned that would else hold up the first frame."""
     from tdcs_gui.recognition.live_colors import colors_of
 
-    model = work(job)
     import_module("tdcs_gui.recognition.watching")
+    model = work(job)
     colors_of([model])
     return model
