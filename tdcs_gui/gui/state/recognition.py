@@ -332,4 +332,5 @@ def _ready(work: Work, job: Job) -> "Model":
     import_module("tdcs_gui.recognition.watching")
     model = work(job)
     colors_of([model])
+    model.identify(model.face_of(model.crops[0]))
     return model
