@@ -156,13 +156,14 @@ class Familiarity:
             )
         return replace(self, references=self.references[kept], people=people[kept])
 
-    def is_whole(self) -> bool:
-        """Whether the parts of a stored one fit together."""
+    def is_whole(self, people: int) -> bool:
+        """Whether the parts of a stored one fit together, and fit so many trained people."""
         return (
             self.references.dtype == np.uint8
             and self.references.shape[1:] in ((32, 32, 1), (32, 32, 3))
             and self.people.shape == self.references.shape[:1] != (0,)
             and self.people.dtype.kind == "i"
+            and 0 <= self.people.min() <= self.people.max() < people
             and 0 <= self.usual_novelty <= self.novelty_limit < np.inf
             and 0 < self.usual_gain < np.inf
         )

@@ -50,7 +50,7 @@ def load_model(path: File) -> Model:
         described = model.method.describe(Faces(first[None], model.embedding_of(first)))
         if described.shape[1:] == model.features.shape[1:]:
             model = _from_version_1(model) if stored.familiarity is None else model
-            if model.familiarity.is_whole():
+            if model.familiarity.is_whole(len(set(model.labels[: model.trained]))):
                 return model
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
         pass

@@ -168,8 +168,7 @@ def test_removing_someone_says_what_stays_and_saves_the_file(app, panel, file):
 
 
 def test_a_video_is_named_while_its_components_move(app, panel, show):
-    app.pick(show.video)
-    app.press("Open a photo or video…")
+    app.window.files.drop([show.video])
     until(app, lambda: tags(panel) == [LEFT, RIGHT])
     tiles = panel.view.tiles
     assert [name for name, _ in tiles.captions] == ["R", "G", "B", "T1", "T2", "T3"]
