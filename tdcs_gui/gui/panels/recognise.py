@@ -41,6 +41,8 @@ from tdcs_gui.recognition.model import USUAL_FAR
 from tdcs_gui.recognition.training import DEFAULT_METHOD
 
 _RATES = (0.001, 0.01, 0.02, 0.05, 0.1, 0.2)
+#: The demo's look-alikes differ by a hue that the default design is made to overlook.
+_FOR_THE_DEMO = "tdcs-local:design=plain"
 _CAMERAS = 4
 _MEDIA = " ".join(f"*{suffix}" for suffix in sorted(IMAGE_SUFFIXES | VIDEO_SUFFIXES))
 _INVITATION = (
@@ -141,7 +143,15 @@ class RecognisePanel(Panel):
         return row((self.sliders, 1), "  False accept rate", self.far)
 
     def refresh(self) -> None:
-        texts = dict.fromkeys([DEFAULT_METHOD, *self.session.settings.methods, *all_methods()])
+        is_drawn = self.session.is_open and self.session.collection.source.synthetic
+        texts = dict.fromkeys(
+            [
+                *[_FOR_THE_DEMO] * is_drawn,
+                DEFAULT_METHOD,
+                *self.session.settings.methods,
+                *all_methods(),
+            ]
+        )
         specs = map(MethodSpec.parse, texts)
         color = bool(self.session.overview and self.session.overview.summary.color)
         set_choices(self.method, ((planned_label(spec, color=color), str(spec)) for spec in specs))
