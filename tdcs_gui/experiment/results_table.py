@@ -59,7 +59,8 @@ def rates_table(results: Sequence[MethodResult]) -> Table:
     columns[start:2] = added
     for at, row in enumerate(rows):
         row[start:2] = [cells[at] for cells in added.values()]
-    better = _BETTER if are_alike_in_kind(results) else _IDENTIFYING
+    comparable = _BETTER if are_alike_in_kind(results) else _IDENTIFYING
+    better = {name: sign for name, sign in comparable.items() if name in columns}
     return Table("Results", columns, rows, better=better)
 
 

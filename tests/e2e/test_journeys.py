@@ -62,7 +62,7 @@ def test_georgia_tech_from_launch_to_exported_curves(app, georgia, tdcs, tmp_pat
         LEFT,
         pos=plot_point(compare.graph, -2, run.results[1].tar_at(0.01)),
     )
-    compare.plot_bar.setCurrentIndex(3)
+    compare.plot_bar.setCurrentIndex(compare.plot_bar.count() - 1)
     assert compare.graph.chart.title == "Scores of CID"
     compare.plot_bar.setCurrentIndex(0)
     app.settle()

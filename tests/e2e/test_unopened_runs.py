@@ -14,6 +14,8 @@ def project(installed, launch, faces, tmp_path):  # noqa: F811
     app.train()
     app.pick(tmp_path / "work.tdcs")
     app.keys("Ctrl+S")
+    # Its recovery timer must not outlive the plug-in.
+    app.workspace.close()
     app.window.hide()
     installed.clear()
     return tmp_path / "work.tdcs"

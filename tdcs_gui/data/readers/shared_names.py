@@ -28,12 +28,16 @@ _CHANCE = 0.22
 _SUSPICIOUS, _CERTAIN = 0.6, 0.9
 #: The log likelihood ratio that counts as clear.
 _CLEAR = 4
+#: Pictures with this cosine are one picture.
+_COPY = 0.98
 
 
 class _Likeness(NamedTuple):
     #: The agreement between the two sources, and that between two halves of one source.
     across: float
     within: float
+    #: The highest cosine between two pictures under one name, one from each source.
+    closest: float
 
     @property
     def log_ratio(self) -> float:
@@ -42,7 +46,7 @@ class _Likeness(NamedTuple):
 
     @property
     def shows_same(self) -> bool:
-        return self.across >= _CERTAIN or self.log_ratio >= _CLEAR
+        return self.across >= _CERTAIN or self.log_ratio >= _CLEAR or self.closest >= _COPY
 
     @property
     def shows_strangers(self) -> bool:
@@ -116,23 +120,35 @@ def _hint(source: Source, shared: Sequence[str]) -> str:
 
 def _likeness(source: Source, samples: Sequence[Sample], shared: Sequence[str]) -> _Likeness:
     """This reads the labels, and never chooses anything that a method uses."""
-    names, means, halves = spread(shared, _MOST_PEOPLE), [], []
-    for side in ("train", "test"):
-        paths: dict[str, list[str]] = {}
-        for sample in samples:
-            if sample.side == side:
-                paths.setdefault(sample.person, []).append(sample.path)
-        # Other people help to tell what is common to a source, such as its light and backdrop.
-        chosen = list(dict.fromkeys([*names, *paths]))[:_MOST_PEOPLE]
-        rows = {name: own for name in chosen if len(own := _described(source, paths[name]))}
-        centre = np.mean([own.mean(axis=0) for own in rows.values()] or [0], axis=0)
-        rows = {name: rows[name] - centre for name in names if name in rows}
-        means.append({name: own.mean(axis=0) for name, own in rows.items()})
-        parts = (np.array_split(own, 2) for own in rows.values() if len(own) > 1)
-        halves.append([(first.mean(axis=0), second.mean(axis=0)) for first, second in parts])
-    across = [(mean, means[1][name]) for name, mean in means[0].items() if name in means[1]]
-    within = min((_agreement(own) for own in halves if own), default=0.0)
-    return _Likeness(_agreement(across), max(within, 0.0))
+    names = spread(shared, _MOST_PEOPLE)
+    train, test = (_people_on(side, source, samples, names) for side in ("train", "test"))
+    names = [name for name in names if name in train and name in test]
+    if not names:
+        return _Likeness(0, 0, 0)
+    # Features may have so much in common that strangers' cosines are near 1.
+    closest = 0 if source.features else max((train[n] @ test[n].T).max() for n in names)
+    means, within = [], []
+    for rows in (train, test):
+        centre = np.mean([own.mean(axis=0) for own in rows.values()], axis=0)
+        centred = [rows[name] - centre for name in names]
+        means.append([own.mean(axis=0) for own in centred])
+        halves = [np.array_split(own, 2) for own in centred if len(own) > 1]
+        if halves:
+            within.append(_agreement([(a.mean(axis=0), b.mean(axis=0)) for a, b in halves]))
+    across = _agreement(list(zip(*means, strict=True)))
+    return _Likeness(across, max(min(within, default=0.0), 0.0), float(closest))
+
+
+def _people_on(
+    side: str, source: Source, samples: Sequence[Sample], names: Sequence[str]
+) -> dict[str, Array]:
+    """These people, then others, who help to tell what a source's light and backdrop add."""
+    paths: dict[str, list[str]] = {}
+    for sample in samples:
+        if sample.side == side:
+            paths.setdefault(sample.person, []).append(sample.path)
+    chosen = list(dict.fromkeys([*names, *paths]))[:_MOST_PEOPLE]
+    return {name: own for name in chosen if len(own := _described(source, paths[name]))}
 
 
 def _described(source: Source, paths: Sequence[str]) -> Array:
@@ -145,8 +161,6 @@ def _described(source: Source, paths: Sequence[str]) -> Array:
 
 def _agreement(pairs: Sequence[tuple[Array, Array]]) -> float:
     """The mean cosine, scaled so that its spread between strangers is the same for any count."""
-    if not pairs:
-        return 0.0
     first, second = (unit_rows(np.array(side)) for side in zip(*pairs, strict=True))
     # Centring on the people themselves takes one degree of freedom.
     return float((first * second).sum(axis=1).mean() * np.sqrt(max(len(pairs) - 1, 1)))
