@@ -40,7 +40,7 @@ def plain_lda(rows, people):
 
 def plain_sweep():
     """What a researcher would write: one fit, and the test images shrunk for each level."""
-    images = np.array([Image.open(file) for file in sorted(GEORGIA.glob("*.jpg"))] + [None])[:-1]
+    images = np.fromiter(map(Image.open, sorted(GEORGIA.glob("*.jpg"))), object)
     people, train = np.arange(750) // 15, np.arange(750) % 15 < 8
     lda = plain_lda(rows := rows_of(images[train]), people[train])
     gallery, rates = lda.transform(rows), []
