@@ -62,6 +62,10 @@ class _Axis:
     option: Option
     values: tuple[Any, ...]
 
+    @property
+    def shown(self) -> SweepAxis:
+        return SweepAxis(self.option.name, self.option.label, list(map(_level_text, self.values)))
+
 
 def _level_text(value: object) -> str:
     return f"{value:.12g}" if isinstance(value, float) else value_text(value)
@@ -71,8 +75,7 @@ def sweepable(methods: Sequence[MethodSpec]) -> dict[str, Option]:
     """The axes that these methods can be swept over."""
     own = {option.name: option for method in methods for option in method.estimator.options}
     degradations = {name: kind.option for name, kind in DEGRADATIONS.items()}
-    own = {name: option for name, option in own.items() if name not in ("dims", *degradations)}
-    return _GENERAL_AXES | degradations | own
+    return _GENERAL_AXES | degradations | {n: option for n, option in own.items() if n != "dims"}
 
 
 def _parse_axes(over: Sequence[str], methods: Sequence[MethodSpec]) -> list[_Axis]:
@@ -101,7 +104,6 @@ def _setting(method: MethodSpec, point: dict[str, Any], *, color: bool) -> Setti
     """The method's parameters at one cell. Raises `InputError` if it would ignore an axis."""
     estimator = method.first_estimator()
     setting: Setting = estimator.get_params(deep=False)
-    point = {name: value for name, value in point.items() if name not in DEGRADATIONS}
     setting |= {name: value for name, value in point.items() if name in setting}
     if isinstance(estimator, TensorMethod):
         rows, columns, *rest = estimator.dims
@@ -117,9 +119,9 @@ def _setting(method: MethodSpec, point: dict[str, Any], *, color: bool) -> Setti
     return setting
 
 
-def _condition(spec: Experiment, point: dict[str, Any]) -> Condition:
+def _condition(spec: Experiment, levels: dict[str, Any]) -> Condition:
     """What is done to the test images at one cell. An axis replaces a fixed level of its kind."""
-    swept = (DEGRADATIONS[name](level) for name, level in point.items() if name in DEGRADATIONS)
+    swept = (DEGRADATIONS[name](level) for name, level in levels.items())
     return condition_of([*Design.of(spec).condition, *swept])
 
 
@@ -127,7 +129,7 @@ def _strip(
     spec: Experiment, data: ExperimentData, plan: Plan, axes: Sequence[_Axis]
 ) -> Pictures | None:
     """Sample faces along the first axis that degrades them."""
-    if not (axis := next((axis for axis in axes if axis.option.name in DEGRADATIONS), None)):
+    if not (axis := next((axis for axis in axes if axis.shown.degrades), None)):
         return None
     levels = [DEGRADATIONS[axis.option.name](level) for level in axis.values]
     return level_strip(data, spec, plan.trials[0][0].probes, levels)
@@ -159,9 +161,7 @@ def sweep_settings(
         spec=spec,
         dataset=data.summary,
         variants=variants,
-        axes=[
-            SweepAxis(a.option.name, a.option.label, list(map(_level_text, a.values))) for a in axes
-        ],
+        axes=[axis.shown for axis in axes],
         scores=np.full((len(variants), *shape, len(plan.trials)), np.nan),
         notes=[],
         samples=_strip(spec, data, plan, axes),
@@ -207,7 +207,15 @@ def _fill(
     callback: Callback,
 ) -> list[str]:
     """Score the cells that share images and splits. Returns why any stayed empty."""
-    condition_at = {cell: _condition(result.spec, point) for cell, point in points.items()}
+    degrading = [axis.name for axis in result.axes if axis.degrades]
+    condition_at = {
+        cell: _condition(result.spec, {name: point[name] for name in degrading})
+        for cell, point in points.items()
+    }
+    points = {
+        cell: {name: value for name, value in point.items() if name not in degrading}
+        for cell, point in points.items()
+    }
     conditions = list(dict.fromkeys(condition_at.values()))
 
     @cache

@@ -28,6 +28,11 @@ class SweepAxis:
     values: list[str]
 
     @property
+    def degrades(self) -> bool:
+        """A method's own option of the same name comes first, and has another label."""
+        return self.name in DEGRADATIONS and DEGRADATIONS[self.name].option.label == self.label
+
+    @property
     def noun(self) -> str:
         """Its label as it reads in a sentence."""
         word = self.label.partition(" (")[0]
@@ -52,7 +57,7 @@ class SweepResult:
     @property
     def is_robustness(self) -> bool:
         """Whether only the test images change, so that no cell is a setting to choose."""
-        return all(axis.name in DEGRADATIONS for axis in self.axes)
+        return all(axis.degrades for axis in self.axes)
 
     @property
     def caveat(self) -> str:

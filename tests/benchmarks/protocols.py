@@ -123,8 +123,8 @@ def in_the_window():
     _application = create_application()
     (window := MainWindow()).show()
     probe, session, runs = Probe(window), window.workspace.session, window.workspace.runs
+    probe.until(window.warm_up, lambda elapsed: elapsed > 5)
     open_dataset(probe, "Georgia Tech", GEORGIA)
-    probe.until(lambda: None, lambda elapsed: elapsed > 3)
     for view, title, action in (
         ("Sweep", "8 widths, four methods", lambda: runs.sweep([OVER], "rank1")),
         ("Groups", "By shot", lambda: (session.configure(by="name2"), runs.train())),

@@ -8,7 +8,15 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter
 from scipy.spatial.distance import cdist
 
-from tdcs_gui import Experiment, Scorer, load_dataset, run_experiment, run_sweep
+from tdcs_gui import (
+    Experiment,
+    Option,
+    Scorer,
+    SubspaceMethod,
+    load_dataset,
+    run_experiment,
+    run_sweep,
+)
 from tdcs_gui.core.methods.registry import METHODS
 from tdcs_gui.core.methods.tensor_discriminant import TDCS
 from tdcs_gui.data.faces.degradations import DEGRADATIONS, degrade, parse_condition
@@ -128,6 +136,27 @@ def test_a_scorer_of_your_own_gets_degraded_probes_and_a_clean_gallery(faces, mo
     own, raw = run_experiment(Experiment(faces, ["euclid", "raw"], degrade=["cast=0.5"])).results
     assert own.eer == pytest.approx(raw.eer)
     assert own.eer > run_experiment(Experiment(faces, ["euclid"])).results[0].eer
+
+
+def test_a_plug_ins_own_option_keeps_its_axis(faces, monkeypatch):
+    class Coarse(SubspaceMethod):
+        title, options = "Coarse", (Option("blur", "Pixels skipped", "int", ""),)
+
+        def __init__(self, blur=1):
+            self.blur = blur
+
+        def _fit(self, images, classes, context):
+            pass
+
+        def _transform(self, images):
+            return images[:, :: self.blur, :: self.blur].reshape(len(images), -1)
+
+    monkeypatch.setitem(METHODS, "coarse", Coarse)
+    sweep = run_sweep(Experiment(faces, ["coarse"], over=["blur=16"], measure="eer"))
+    assert (
+        sweep.means()[0, 0] == run_experiment(Experiment(faces, ["coarse:blur=16"])).results[0].eer
+    )
+    assert sweep.samples is None
 
 
 def test_exported_scores_are_those_of_the_degraded_images(tdcs, faces, tmp_path):

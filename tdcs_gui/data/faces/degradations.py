@@ -20,6 +20,8 @@ FACE_WIDTH = 112
 _GAMMA = 2.2
 _LEVELS = np.arange(256)
 
+Seed = int | Sequence[int]
+
 
 @dataclass(frozen=True)
 class Degradation:
@@ -43,7 +45,7 @@ class Degradation:
         """As `--degrade` takes it."""
         return f"{self.option.name}={self.level:.12g}"
 
-    def apply(self, image: Image.Image, face: Region, random: np.random.Generator) -> Image.Image:
+    def apply(self, image: Image.Image, face: Region, seed: Seed) -> Image.Image:
         """A changed copy of an RGB or gray image, with the same view but perhaps fewer pixels."""
         raise NotImplementedError
 
@@ -76,7 +78,7 @@ class Occlusion(Degradation):
     def __str__(self) -> str:
         return f"the lower {100 * self.level:g}% of the face covered"
 
-    def apply(self, image: Image.Image, face: Region, random: np.random.Generator) -> Image.Image:
+    def apply(self, image: Image.Image, face: Region, seed: Seed) -> Image.Image:
         # It reaches past the crop, since a network's view is wider.
         corner = face.corner + (1 - self.level) * face.down - face.across
         scarf = Region(corner, 3 * face.across, 2 * face.down)
@@ -88,7 +90,7 @@ class Blanking(Degradation):
 
     wording = "the face blanked"
 
-    def apply(self, image: Image.Image, face: Region, random: np.random.Generator) -> Image.Image:
+    def apply(self, image: Image.Image, face: Region, seed: Seed) -> Image.Image:
         circle = (1 + 1j + np.exp(2j * np.pi * np.arange(64) / 64)) / 2
         return _painted(image, face.corner + circle.real * face.across + circle.imag * face.down)
 
@@ -111,7 +113,7 @@ class Cast(Degradation):
     wording, usual, usual_levels = "a colour cast of {}", 0.2, "0/0.1/0.2/0.3/0.4"
     needs_color = True
 
-    def apply(self, image: Image.Image, face: Region, random: np.random.Generator) -> Image.Image:
+    def apply(self, image: Image.Image, face: Region, seed: Seed) -> Image.Image:
         return _with_gains(image.convert("RGB"), (1 + self.level, 1, 1 - self.level))
 
 
@@ -126,7 +128,7 @@ class Exposure(Degradation):
     )
     wording, usual, usual_levels = "an exposure of {} stops", -2, "-4/-2/-1/0/1/2"
 
-    def apply(self, image: Image.Image, face: Region, random: np.random.Generator) -> Image.Image:
+    def apply(self, image: Image.Image, face: Region, seed: Seed) -> Image.Image:
         return _with_gains(image, [2 ** (self.level / _GAMMA)] * len(image.getbands()))
 
 
@@ -141,7 +143,7 @@ class Blur(Degradation):
     )
     wording, usual, usual_levels = "a blur of σ = {}", 3, "0/2/4/6/8"
 
-    def apply(self, image: Image.Image, face: Region, random: np.random.Generator) -> Image.Image:
+    def apply(self, image: Image.Image, face: Region, seed: Seed) -> Image.Image:
         return image.filter(ImageFilter.GaussianBlur(self.level * abs(face.across) / FACE_WIDTH))
 
 
@@ -155,7 +157,7 @@ class Resolution(Degradation):
     )
     wording, usual, usual_levels = "the face {} pixels wide", 16, "8/12/16/24/32/64"
 
-    def apply(self, image: Image.Image, face: Region, random: np.random.Generator) -> Image.Image:
+    def apply(self, image: Image.Image, face: Region, seed: Seed) -> Image.Image:
         return _reduced(image, face, self.level)
 
 
@@ -170,9 +172,11 @@ class Noise(Degradation):
     )
     wording, usual, usual_levels = "noise of σ = {}", 20, "0/10/20/40/80"
 
-    def apply(self, image: Image.Image, face: Region, random: np.random.Generator) -> Image.Image:
+    def apply(self, image: Image.Image, face: Region, seed: Seed) -> Image.Image:
         values = np.asarray(_reduced(image, face, FACE_WIDTH))
-        noisy = values + self.level * random.standard_normal(values.shape, np.float32)
+        noisy = values + self.level * np.random.default_rng(seed).standard_normal(
+            values.shape, np.float32
+        )
         return Image.fromarray(noisy.round().clip(0, 255).astype(np.uint8))
 
 
@@ -186,7 +190,7 @@ class Jpeg(Degradation):
     )
     wording, usual, usual_levels = "JPEG quality {}", 10, "2/5/10/20/50/90"
 
-    def apply(self, image: Image.Image, face: Region, random: np.random.Generator) -> Image.Image:
+    def apply(self, image: Image.Image, face: Region, seed: Seed) -> Image.Image:
         file = BytesIO()
         _reduced(image, face, FACE_WIDTH).save(file, "JPEG", quality=int(self.level))
         return Image.open(file, formats=["JPEG"])
@@ -232,13 +236,13 @@ def degrade(
     image: Image.Image,
     condition: Condition,
     face: Region | None = None,
-    seed: int | Sequence[int] = 0,
+    seed: Seed = 0,
 ) -> Image.Image:
     """The image under this condition, perhaps with fewer pixels. By default it is all face."""
     face = face or Region.of_box((0, 0, *image.size), *image.size)
-    random, (width, height) = np.random.default_rng(seed), image.size
+    width, height = image.size
     for degradation in condition:
         image = degradation.apply(
-            image, face.scaled(image.width / width, image.height / height), random
+            image, face.scaled(image.width / width, image.height / height), seed
         )
     return image

@@ -13,7 +13,7 @@ from tdcs_gui.core.linalg.tensor import Array
 from tdcs_gui.core.progress import Callback
 from tdcs_gui.data.batch import PictureJob, map_pictures
 from tdcs_gui.data.collection import Sample
-from tdcs_gui.data.faces.degradations import FACE_WIDTH, Condition, degrade
+from tdcs_gui.data.faces.degradations import FACE_WIDTH, Condition, Seed, degrade
 from tdcs_gui.data.images.crops import CropSet, Region, Size
 from tdcs_gui.data.images.decoding import Picture
 from tdcs_gui.data.sources.base import Source
@@ -50,7 +50,7 @@ def degraded_crops(
     size: Size,
     conditions: Sequence[Condition],
     color: bool = True,
-    seed: int | Sequence[int] = 0,
+    seed: Seed = 0,
 ) -> Array:
     """As `Degrader.crops`, for any picture. `face` sets the scale of the damage."""
     left, top, right, bottom = _bounds(region, picture)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tdcs_gui.data.faces.degradations import DEGRADATIONS
 from tdcs_gui.experiment.spec import MEASURE_NAMES
 from tdcs_gui.experiment.sweep_result import SweepAxis, SweepResult
 from tdcs_gui.reports.axis import Axis
@@ -49,7 +48,7 @@ def sweep_figures(sweep: SweepResult) -> list[Chart | HeatMap]:
 
 def _continuous(axis: SweepAxis) -> tuple[Axis, np.ndarray]:
     """Whole numbers lie on a number line; anything else is spaced evenly, by name."""
-    if axis.name in DEGRADATIONS:
+    if axis.degrades:
         # In even steps, each level stands above its sample faces.
         order = np.argsort(np.array(axis.values, float))
         names = [axis.values[at] for at in order]
