@@ -71,8 +71,8 @@ def with_failures(table: Table, count: int, rate: float) -> Table:
         table,
         columns=[*table.columns[:at], "FTA (%)", *table.columns[at:]],
         rows=[[*row[:at], Number(100 * rate), *row[at:]] for row in table.rows],
-        caption=f"{table.caption} FTA is failure to acquire: no face was found in "
-        f"{counted(count, 'image')}{', which no other rate includes' * bool(count)}.",
+        caption=f"{table.caption} FTA is failure to acquire, where no face is found."
+        + f" That was so in {counted(count, 'image')}, which no other rate includes." * bool(count),
     )
 
 

@@ -88,7 +88,10 @@ class Table(_Block, frozen=True):
         return {"title": self.title, "columns": self.columns, "rows": rows}
 
     def is_numeric(self, column: int) -> bool:
-        return any(isinstance(row[column], Number) for row in self.rows)
+        """A column of rates is so even if each cell only says why it has none."""
+        name = self.columns[column]
+        is_rate = name in self.better or name.endswith("(%)")
+        return is_rate or any(isinstance(row[column], Number) for row in self.rows)
 
     def __str__(self) -> str:
         texts = [self.columns, *([str(cell) for cell in row] for row in self.rows)]

@@ -1,6 +1,7 @@
 """Tables and curves as CSV. Users' text stays text."""
 
 import csv
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
@@ -58,4 +59,6 @@ def figure_csv(figure: Chart | HeatMap | Scatter) -> bytes:
 def _points(series: Series, axis: Axis) -> Iterator[tuple[object, ...]]:
     thresholds = np.full(len(series.x), np.nan) if series.thresholds is None else series.thresholds
     for x, y, at in zip(series.x.tolist(), series.y.tolist(), thresholds.tolist(), strict=True):
-        yield series.label, axis.format(x) if axis.names else x, y, at
+        # NaN only parts the line, as between two error bars.
+        if not math.isnan(x):
+            yield series.label, axis.format(x) if axis.names else x, y, at

@@ -97,8 +97,9 @@ def _block(pdf: Document, block: Block) -> None:
             _table(pdf, block, [0, *range(len(block.columns))[start : start + _MOST_COLUMNS - 1]])
     else:
         width, height = _FIGURE_MILLIMETRES
-        _heading(pdf, block.title, height)
-        pdf.image(BytesIO(_drawing(block)), w=width)
+        drawing = _drawing(block)
+        _heading(pdf, block.title, min(height, width * _aspect(drawing)))
+        pdf.image(BytesIO(drawing), w=width)
     _write(pdf, block.caption, 8)
 
 

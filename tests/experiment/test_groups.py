@@ -120,9 +120,11 @@ def test_attributes_come_from_folders_and_file_names(tdcs, tmp_path, pattern, by
 
 
 def test_the_report_and_the_terminal_have_the_groups(tdcs, manifest, tmp_path):
-    printed = tdcs("run", manifest, "-m", "pca", "--by", "site", "--report", tmp_path / "r.html")
+    printed = tdcs("run", manifest, "-m", "pca", "--by", "site", "--export", tmp_path / "all")
     assert "Impostors come from the same group" in printed.out
-    assert "False reject rate by site" in (tmp_path / "r.html").read_text("utf-8")
+    assert "False reject rate by site" in (tmp_path / "all/report.html").read_text("utf-8")
+    points = next(tmp_path.glob("all/figure-*false-reject*.csv")).read_text("utf-8").splitlines()
+    assert [line.split(",")[1] for line in points[1:]] == [*"AAABBB"]
 
 
 @pytest.mark.parametrize(

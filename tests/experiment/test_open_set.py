@@ -74,7 +74,7 @@ def test_the_report_has_the_curve(tdcs, folder, tmp_path):
         "--report",
         tmp_path / "r.html",
     )
-    assert "DIR is 1 − FNIR. Curves are means" in (tmp_path / "r.html").read_text("utf-8")
+    assert "identification rate. Curves are means" in (tmp_path / "r.html").read_text("utf-8")
 
 
 def test_two_people_must_stay_enrolled(tdcs, folder):

@@ -72,25 +72,33 @@ class GroupCounts:
         """Wilson's interval, for as many independent cases as the spread between people implies.
 
         One person's cases are not independent, and `repeats` of a split test the same images
-        again. With no spread to go by, each image counts once.
+        again. A group with no spread goes by that of all groups, or else counts each image once.
         """
-        own = self.counts[self.cells[:, 0] == group]
-        own = own[own[:, _EVENTS_AND_CASES[rate][1]] > 0]
-        if not len(own):
+        events, cases = self.counts[:, _EVENTS_AND_CASES[rate]].T
+        own = (self.cells[:, 0] == group) & (cases > 0)
+        if not (people := int(own.sum())):
             return None
-        (events, cases), people = own[:, _EVENTS_AND_CASES[rate]].T, len(own)
+        independent = self.counts[own, _PROBES].sum() / repeats
+        worth = _worth(events[own], cases[own]) or _worth(events[cases > 0], cases[cases > 0])
+        events, cases = events[own], cases[own]
+        if worth:
+            independent = cases.sum() * min(worth, 1 / repeats)
         share = events.sum() / cases.sum()
-        variance = ((events - share * cases) ** 2).sum() / cases.sum() ** 2
-        independent = own[:, _PROBES].sum() / repeats
-        if variance > 1e-18:
-            implied = share * (1 - share) * (people - 1) / (people * variance)
-            independent = min(implied, cases.sum() / repeats)
         z = special.stdtrit(people - 1, 0.975) if people > 1 else special.ndtri(0.975)
         pull = z**2 / independent
         centre = (share + pull / 2) / (1 + pull)
         half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
         low, high = np.clip([min(centre - half, share), max(centre + half, share)], 0, 1).tolist()
         return Estimate(int(events.sum()), int(cases.sum()), low, high)
+
+
+def _worth(events: Array, cases: Array) -> float:
+    """How many independent cases one case is worth, given each person's; 0 if none differ."""
+    share, people = events.sum() / cases.sum(), len(cases)
+    squares = ((events - share * cases) ** 2).sum()
+    if squares < 1e-9:
+        return 0.0
+    return float(share * (1 - share) * cases.sum() * (people - 1) / (people * squares))
 
 
 def count_groups(

@@ -77,7 +77,8 @@ def is_it_the_face(
         spec, notes = replace(shown.spec, crops=spec.crops), [*shown.notes, *notes]
     verdict, answer = _answer(own, "middle" if 2 * unplaced > len(ovals) else "face")
     if whole:
-        answer += f" On the whole photos, {_rates(max(whole, key=lambda duel: _success(duel[1])))}"
+        worst = max(whole, key=lambda duel: _success(duel[1]))
+        answer += f" On whole photos with the face blanked, {_rates(worst)}"
     return Inquiry(
         question="face",
         verdict=verdict,

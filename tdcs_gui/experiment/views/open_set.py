@@ -27,8 +27,10 @@ def open_set_chart(results: Sequence[MethodResult], *, log: bool = True) -> Char
             (lowest, 1),
             rate=True,
         ),
-        Axis("Detection and identification rate (DIR)", limits=(0, 1), rate=True),
+        Axis("DIR (1 − FNIR)", limits=(0, 1), rate=True),
         series,
-        "A search returns the nearest person if it is within the threshold. DIR is 1 − FNIR."
-        + " Curves are means over the splits." * any(len(own.open_sets) > 1 for own in results),
+        "A search returns the nearest person if it is within the threshold. DIR is the detection "
+        "and identification rate."
+        + " Curves are means over the splits."
+        * any(len(own.open_sets) > 1 for own in results),
     )
