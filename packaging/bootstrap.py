@@ -4,6 +4,7 @@
     python3 packaging/bootstrap.py test [PYTEST OPTIONS]
     python3 packaging/bootstrap.py bundle
     python3 packaging/bootstrap.py packages
+    python3 packaging/bootstrap.py system
 
 Needs only Python 3.11 or later. Missing system libraries are installed where that is permitted;
 otherwise the command that installs them is printed.
@@ -25,6 +26,8 @@ VENV = ROOT / ".venv"
 BUILD_VENV = ROOT / "build" / "venv"
 PACKAGES_VENV = ROOT / "build" / "packages-venv"
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+
+BUNDLE_PROGRAMS = "objdump", "Xvfb", "xdotool"
 
 INSTALLERS = {
     "apt-get": ["apt-get", "install", "-y", "--no-install-recommends"],
@@ -155,7 +158,7 @@ def run_checks(*arguments):
 
 
 def build_bundle():
-    install_system_packages(["objdump", "Xvfb", "xdotool"])
+    install_system_packages(BUNDLE_PROGRAMS)
     python = install_python_packages(BUILD_VENV, "bundle", ["--editable", ".", PYINSTALLER])
     run(python, "packaging/build_bundle.py")
 
@@ -175,6 +178,8 @@ def main(action="", *arguments):
         run_checks(*arguments)
     elif action == "bundle" and not arguments:
         build_bundle()
+    elif action == "system" and not arguments:
+        install_system_packages([*BUNDLE_PROGRAMS, "git"])
     elif action == "packages" and not arguments:
         build_packages()
     else:

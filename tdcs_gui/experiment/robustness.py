@@ -71,7 +71,7 @@ def degraded_faces(
         "Use fewer levels, or a smaller working size.",
     )
     samples = [dataset.samples[row] for row in rows]
-    (own,) = (own for own, known in data.names.items() if known == name)
+    own = next(own for own, known in data.names.items() if known == name)
     crops = degraded_images(
         source,
         samples,
